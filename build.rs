@@ -1,0 +1,6 @@
+//! `include_dir!` does not tell Cargo which files it read.
+
+fn main() {
+    println!("cargo::rerun-if-changed=maps");
+    println!("cargo::rerun-if-changed=textures");
+}

@@ -1,0 +1,4 @@
+//! The client: prediction, the renderer, the window and sound.
+
+pub mod cli;
+pub mod scene;

@@ -1,0 +1,21 @@
+//! The levels and art that a binary carries, so that it runs from any folder.
+
+use cubrace_shared::map::Bitmap;
+use include_dir::Dir;
+
+pub struct Bundle {
+    pub maps: Dir<'static>,
+    pub textures: Dir<'static>,
+}
+
+impl Bundle {
+    /// The bytes of a bundled PNG, by a name such as `wall/stone`.
+    pub fn art_file(&self, name: &str) -> Option<&[u8]> {
+        self.textures.get_file(format!("{name}.png")).map(|file| file.contents())
+    }
+
+    pub fn art(&self, name: &str) -> Option<Bitmap> {
+        let image = image::load_from_memory(self.art_file(name)?).ok()?.into_rgba8();
+        Some(Bitmap { width: image.width(), height: image.height(), rgba: image.into_raw() })
+    }
+}

@@ -1,0 +1,121 @@
+//! A [`Map`] is a grid of [`Tile`]s, each a [`Kind`] (the rules) and a [`Look`] (the picture).
+//! A [`Level`] is a map with its images. Neither knows which dialect its file was written in.
+
+mod bitmap;
+mod key_colour;
+mod level;
+pub mod limits;
+mod look;
+mod parts;
+mod tile;
+
+pub use bitmap::Bitmap;
+pub use key_colour::{KeyColour, KeyRing};
+pub use level::{Image, Level};
+pub use look::{ImageId, Look, Paint, Rgb};
+pub use parts::{InvalidMap, MapParts, Start};
+pub use tile::{Aim, Circuit, Circuits, Fire, Kind, Tile, TileId};
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::geometry::Cell;
+
+/// Valid by construction: walls enclose it, every reference in it resolves, and it is within
+/// [`limits`]. Whether it can be finished is for the solver to say.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "MapParts")]
+pub struct Map {
+    parts: MapParts,
+    /// Keys, goals, checkpoints, levers, portals, fire and wanderers, in reading order.
+    objects: Vec<(Cell, Kind)>,
+    fires: Vec<(Cell, Kind)>,
+    key_colours: KeyRing,
+}
+
+impl TryFrom<MapParts> for Map {
+    type Error = InvalidMap;
+
+    fn try_from(parts: MapParts) -> Result<Self, InvalidMap> {
+        parts.check()?;
+        let objects: Vec<_> =
+            parts.kinds().filter(|(_, kind)| kind.is_object()).take(limits::OBJECTS + 1).collect();
+        if objects.len() > limits::OBJECTS {
+            return Err(InvalidMap::TooManyObjects);
+        }
+        let fires = objects.iter().filter(|(_, kind)| kind.fire().is_some()).copied().collect();
+        let key_colours = objects.iter().fold(KeyRing::EMPTY, |ring, (_, kind)| match kind {
+            Kind::Key(colour) => ring.with(*colour),
+            _ => ring,
+        });
+        Ok(Self { parts, objects, fires, key_colours })
+    }
+}
+
+impl Serialize for Map {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.parts.serialize(serializer)
+    }
+}
+
+impl Map {
+    pub fn parts(&self) -> &MapParts {
+        &self.parts
+    }
+
+    pub fn into_parts(self) -> MapParts {
+        self.parts
+    }
+
+    pub fn width(&self) -> u32 {
+        self.parts.width
+    }
+
+    pub fn height(&self) -> u32 {
+        self.parts.height
+    }
+
+    pub fn start(&self) -> Start {
+        self.parts.start
+    }
+
+    /// The cell's place in reading order, if it is on the grid.
+    #[inline]
+    pub fn index(&self, cell: Cell) -> Option<usize> {
+        self.parts.index(cell)
+    }
+
+    #[inline]
+    pub fn tile(&self, cell: Cell) -> Option<&Tile> {
+        self.parts.tile(cell)
+    }
+
+    /// Beyond the grid there is [`Kind::Void`].
+    #[inline]
+    pub fn kind(&self, cell: Cell) -> Kind {
+        self.parts.kind(cell)
+    }
+
+    pub fn objects(&self) -> &[(Cell, Kind)] {
+        &self.objects
+    }
+
+    /// The firepits, and the fireballs that are in flight at the start.
+    pub fn fires(&self) -> &[(Cell, Kind)] {
+        &self.fires
+    }
+
+    /// None for a free walk.
+    pub fn goals(&self) -> impl Iterator<Item = Cell> {
+        self.objects.iter().filter(|(_, kind)| *kind == Kind::Goal).map(|&(cell, _)| cell)
+    }
+
+    /// The colours of all the keys that lie in the map.
+    pub fn key_colours(&self) -> KeyRing {
+        self.key_colours
+    }
+
+    /// A door is locked only if the map has a key for it.
+    pub fn admits(&self, door: KeyColour, held: KeyRing) -> bool {
+        held.has(door) || !self.key_colours.has(door)
+    }
+}

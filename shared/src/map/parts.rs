@@ -1,0 +1,119 @@
+use serde::{Deserialize, Serialize};
+
+use super::{ImageId, Kind, Paint, Tile, TileId, limits};
+use crate::geometry::{Cell, Heading};
+use crate::text;
+
+/// What a [`Map`](super::Map) is made from, before it has been checked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MapParts {
+    pub title: Option<String>,
+    pub author: Option<String>,
+    pub width: u32,
+    pub height: u32,
+    /// The tile in each cell, in reading order.
+    pub cells: Vec<TileId>,
+    pub tiles: Vec<Tile>,
+    pub start: Start,
+    /// A panorama, seen wherever there is no ceiling.
+    pub sky: Option<Paint>,
+    /// The file named no goal, so the solver placed one.
+    pub goal_is_automatic: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Start {
+    pub cell: Cell,
+    pub heading: Heading,
+}
+
+/// Why parts make no map. The parser finds these first and says where; this is the last guard, and
+/// the only one for maps that arrive from a server or in a replay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum InvalidMap {
+    #[error("the map's size is wrong, or past the limits")]
+    Size,
+    #[error("the map has more than {} keys, goals, portals and other objects", limits::OBJECTS)]
+    TooManyObjects,
+    #[error("the map refers to a tile, portal, lever or image that it does not have")]
+    BrokenReference,
+    #[error("the start is not on the floor")]
+    Start,
+    #[error("the walls leave {0} open")]
+    Leak(Cell),
+    #[error("the title or the author is not one short line of plain text")]
+    Title,
+    #[error("the images are malformed, or past the limits")]
+    Images,
+}
+
+impl MapParts {
+    #[inline]
+    pub fn index(&self, cell: Cell) -> Option<usize> {
+        let (x, y) = (cell.x as u32, cell.y as u32);
+        (x < self.width && y < self.height).then(|| y as usize * self.width as usize + x as usize)
+    }
+
+    #[inline]
+    pub fn tile(&self, cell: Cell) -> Option<&Tile> {
+        self.index(cell).map(|index| &self.tiles[usize::from(self.cells[index].0)])
+    }
+
+    #[inline]
+    pub fn kind(&self, cell: Cell) -> Kind {
+        self.tile(cell).map_or(Kind::Void, |tile| tile.kind)
+    }
+
+    /// Every cell in reading order.
+    pub fn kinds(&self) -> impl Iterator<Item = (Cell, Kind)> {
+        (0..).zip(self.cells.chunks(self.width.max(1) as usize)).flat_map(move |(y, row)| {
+            (0..).zip(row).map(move |(x, id)| (Cell::new(x, y), self.tiles[usize::from(id.0)].kind))
+        })
+    }
+
+    /// The cells that are not walls, yet lack a neighbour on some side.
+    pub fn leaks(&self) -> impl Iterator<Item = Cell> {
+        let is_open = |cell: &Cell| cell.neighbours().iter().any(|&side| self.kind(side) == Kind::Void);
+        self.kinds()
+            .filter(|(_, kind)| !matches!(kind, Kind::Void | Kind::Wall))
+            .map(|(cell, _)| cell)
+            .filter(is_open)
+    }
+
+    /// Every image that the map shows, with repeats.
+    pub fn images(&self) -> impl Iterator<Item = ImageId> {
+        self.tiles.iter().flat_map(|tile| tile.look.images()).chain(self.sky.and_then(Paint::image))
+    }
+
+    pub(super) fn check(&self) -> Result<(), InvalidMap> {
+        let sides_fit = [self.width, self.height].iter().all(|side| (1..=limits::SIDE).contains(side));
+        if !sides_fit
+            || self.cells.len() != self.width as usize * self.height as usize
+            || self.cells.len() > limits::CELLS
+            || self.tiles.len() > limits::TILES
+            || self.tiles.iter().any(|tile| tile.look.sprite.len() > limits::SPRITE_FRAMES)
+        {
+            return Err(InvalidMap::Size);
+        }
+        if self.cells.iter().any(|id| usize::from(id.0) >= self.tiles.len())
+            || !self.tiles.iter().all(|tile| self.resolves(tile.kind))
+        {
+            return Err(InvalidMap::BrokenReference);
+        }
+        if self.kind(self.start.cell) != Kind::Floor {
+            return Err(InvalidMap::Start);
+        }
+        if self.title.iter().chain(&self.author).any(|line| *line != text::plain(line, limits::TITLE)) {
+            return Err(InvalidMap::Title);
+        }
+        self.leaks().next().map_or(Ok(()), |cell| Err(InvalidMap::Leak(cell)))
+    }
+
+    fn resolves(&self, kind: Kind) -> bool {
+        match kind {
+            Kind::Portal { to, .. } => matches!(self.kind(to), Kind::Portal { .. } | Kind::Floor),
+            Kind::Lever(circuit) => circuit.0 < limits::CIRCUITS,
+            _ => true,
+        }
+    }
+}

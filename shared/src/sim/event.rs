@@ -1,0 +1,21 @@
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::Cell;
+use crate::map::KeyColour;
+use crate::time::Millis;
+
+/// Something that happened to one racer. What doors and levers do is read from the world instead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Event {
+    Key(Cell, KeyColour),
+    /// They tried a door without its key.
+    Locked(Cell, KeyColour),
+    /// They went into the portal in this cell.
+    Portal(Cell),
+    /// The first visit to a checkpoint, with the split.
+    Checkpoint(Cell, Millis),
+    /// A fireball caught them in this cell.
+    Hit(Cell),
+    Respawn,
+    Finish(Millis),
+}

@@ -1,0 +1,90 @@
+use serde::{Deserialize, Serialize};
+
+use super::{RADIUS, World};
+use crate::geometry::{CELL, Cell, Heading, Point};
+use crate::map::{Aim, Fire, Kind, Map};
+use crate::time::{TICKS_PER_SECOND, seconds};
+
+const SPEED: i32 = 3 * CELL / TICKS_PER_SECOND as i32;
+/// 3.3 seconds.
+const LAUNCH_TICKS: u64 = 198;
+/// 90° a second: it follows a racer who dawdles, and overshoots one who sidesteps.
+const HOMING_TURN: i16 = (Heading::QUARTER / TICKS_PER_SECOND as u16) as i16;
+const HOMING_LIFE: u64 = seconds(8);
+const STRAIGHT_LIFE: u64 = seconds(30);
+/// Smaller than the flames look, so that a near miss is a miss.
+const HIT_DISTANCE: i32 = RADIUS + CELL / 8;
+/// Pits farther than this many cells from a racer launch nothing at them. At top speed that is five
+/// seconds away, so the fireballs are flying before anyone arrives.
+const RANGE: u32 = 36;
+/// For each racer. The nearest pits get to launch first.
+pub(super) const MOST: usize = 128;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fireball {
+    pub position: Point,
+    pub heading: Heading,
+    pub fire: Fire,
+    /// Ticks left before it burns out.
+    pub life: u16,
+}
+
+impl Fireball {
+    fn launched(from: Cell, fire: Fire, target: Point) -> Self {
+        let (heading, life) = match fire.aim {
+            Aim::Straight(side) => (side.heading(), STRAIGHT_LIFE),
+            Aim::Homing => (Heading::of(target - from.centre()), HOMING_LIFE),
+        };
+        Self { position: from.centre(), heading, fire, life: life as u16 }
+    }
+
+    pub fn velocity(&self) -> Point {
+        self.heading.vector(SPEED)
+    }
+
+    /// Moves it one tick, and says whether it still burns.
+    pub(super) fn fly(&mut self, map: &Map, world: &World, target: Point) -> bool {
+        if self.fire.aim == Aim::Homing {
+            let turn = self.heading.turn_to(Heading::of(target - self.position));
+            self.heading = self.heading.turned(turn.clamp(-HOMING_TURN, HOMING_TURN));
+        }
+        let from = self.position;
+        self.position += self.velocity();
+        let stops = |cell| match map.kind(cell) {
+            Kind::Door(_) => !world.doors.is_open(cell, world.tick),
+            kind => kind.is_obstacle(),
+        };
+        if from.cells_crossed_to(self.position).any(stops) {
+            return false;
+        }
+        let cell = self.position.cell();
+        if cell != from.cell()
+            && let Some(exit) = world.portal_exit(map, cell)
+        {
+            self.position += exit.corner() - cell.corner();
+        }
+        self.life = self.life.saturating_sub(1);
+        self.life > 0
+    }
+
+    pub(super) fn hits(&self, racer: Point) -> bool {
+        !self.fire.harmless && (self.position - racer).is_shorter_than(HIT_DISTANCE)
+    }
+}
+
+/// Adds the fireballs that start this tick, for the racer at `target`.
+pub(super) fn launch(map: &Map, world: &World, target: Point, fireballs: &mut Vec<Fireball>) {
+    if !world.tick.0.is_multiple_of(LAUNCH_TICKS) {
+        return;
+    }
+    let distance = |cell: Cell| cell.king_steps_to(target.cell());
+    let mut sources: Vec<(Cell, Fire)> = (map.fires().iter())
+        .filter(|&&(cell, kind)| {
+            distance(cell) <= RANGE && (world.tick.0 == 0 || matches!(kind, Kind::Firepit(_)))
+        })
+        .filter_map(|&(cell, kind)| Some((cell, kind.fire()?)))
+        .collect();
+    sources.sort_by_key(|&(cell, _)| distance(cell));
+    sources.truncate(MOST.saturating_sub(fireballs.len()));
+    fireballs.extend(sources.into_iter().map(|(cell, fire)| Fireball::launched(cell, fire, target)));
+}

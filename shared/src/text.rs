@@ -1,0 +1,26 @@
+//! Users' text (names, chat, map titles), made safe to show.
+
+/// `text` as one trimmed line of at most `max_chars`, without characters that steer a terminal or
+/// reorder and hide what is around them.
+pub fn plain(text: &str, max_chars: usize) -> String {
+    let spaced = text.chars().map(|c| if c.is_whitespace() { ' ' } else { c });
+    let visible = spaced.filter(|&c| !c.is_control() && !is_invisible(c));
+    let kept: String = visible.skip_while(|&c| c == ' ').take(max_chars).collect();
+    kept.trim_end().to_owned()
+}
+
+/// Zero-width and bidirectional formatting characters.
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{feff}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_go_and_letters_stay() {
+        assert_eq!(plain(" \u{1b}[2JZoë\u{202e}\n<b>\u{7} ", 20), "[2JZoë <b>");
+        assert_eq!(plain("ééééé", 3), "ééé");
+    }
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    cubrace_client::cli::main(&cubrace::BUNDLE)
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    cubrace_server::cli::main(&cubrace::BUNDLE)
+}
