@@ -1,0 +1,1 @@
+"""Draws every picture under textures/."""

@@ -1,0 +1,109 @@
+"""One floor cell per theme."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from . import palette as p
+from . import shapes as s
+from .canvas import Canvas
+from .fields import Field, plane, ramp, repeat, step
+from .masonry import cobbles, courses, grain, pave, veins, wobble
+
+
+def stone(c: Canvas) -> None:
+    pave(c, courses(wobble(c, 0.003), 2, 2, 0.3, rounding=0.04, seed=1), p.STONE)
+
+
+def brick(c: Canvas) -> None:
+    pave(
+        c,
+        courses(wobble(c, 0.002), 4, 4, 0.2, rounding=0.05),
+        p.tones(0x463A45, 0x8C7A74, 0xC9B5A0),
+    )
+
+
+def hedge(c: Canvas) -> None:
+    lawn = p.tones(0x2C5C3A, 0x6BA148, 0xBFDB70)
+    c.wash(ramp(0.45 + 0.04 * c.dabs(20, 0.04), *lawn))
+    rng = np.random.default_rng(3)
+    for x, y in rng.uniform(-0.5, 0.5, (420, 2)).tolist():
+        lean, colour = s.turn(rng.uniform(0, 180)), ramp(rng.uniform(0.33, 0.62, 1), *lawn)
+        for v in c.near(complex(x, y), 0.04):
+            v.fill(s.leaf(v.z * lean, 0.032, 0.008), colour, 0.8)
+
+
+def sand(c: Canvas) -> None:
+    phase = c.y * 8 * np.pi + 1.1 * c.noise(21, 0.09)
+    ripples = np.sin(phase + 0.6 * np.sin(phase))
+    c.wash(ramp(0.45 + 0.05 * ripples + 0.012 * c.noise(22, 0.004), *p.SAND))
+
+
+def ice(c: Canvas) -> None:
+    floes = cobbles(wobble(c, 0.002), 3, 2, 4, 0.004)
+    c.wash(
+        ramp(
+            0.56 + 0.05 * floes.luck + 0.025 * c.dabs(5) + 0.12 * step(-0.07, 0, floes.shape),
+            *p.ICE,
+        )
+    )
+    c.fill(-floes.shape - 0.005, p.ICE.light, 0.6)
+
+
+def lava(c: Canvas) -> None:
+    crust = cobbles(wobble(c, 0.004), 3, 4, 6)
+    pave(c, crust, p.BASALT, 0.08)
+    c.lighten(
+        p.FIRE[1] * 0.9,
+        step(-0.3, 1.8, c.noise(23, 0.08)) * np.exp(np.minimum(crust.shape, 0) / 0.01) * 0.8,
+    )
+
+
+def tech(c: Canvas) -> None:
+    plates = courses(c.z, 2, 2, stagger=0, rounding=0.03)
+    pave(c, plates, p.STEEL)
+    studs = s.circle(plane(repeat(c.x, 1 / 12), repeat(c.y, 1 / 12)), 0.014)
+    c.fill(s.both(studs, plates.shape + 0.06), p.STEEL.dark, 0.35)
+
+
+def wood(c: Canvas) -> None:
+    planks = courses(c.z, 4, 1, 0.3, rounding=0.006, seed=2)
+    pave(c, planks, p.WOOD, 0.7 * grain(c, planks.luck, False))
+
+
+def marble(c: Canvas) -> None:
+    pave(c, courses(c.z, 1, 1, rounding=0.002), p.MARBLE, 0.04 + 0.7 * veins(c))
+    lozenge = s.regular(s.corners(c.z) - (0.5 + 0.5j), 4, 0.24)
+    c.fill(lozenge - 0.014, p.GOLD.mid * 0.8)
+    c.fill(lozenge, ramp(0.58 - veins(c), *p.JADE))
+
+
+def moss(c: Canvas) -> None:
+    stones = cobbles(wobble(c, 0.004), 3, 4, 9, 0.02)
+    pave(c, stones, p.RUIN)
+    growth = -stones.shape - 0.016 - 0.014 * c.noise(16, 0.06) - 0.004 * c.noise(17, 0.007)
+    c.fill(growth, ramp(0.3 + 0.04 * c.noise(18, 0.006), *p.MOSS))
+
+
+def crystal(c: Canvas) -> None:
+    facets = cobbles(c.z, 3, 4, 14, 0.002)
+    pave(
+        c,
+        facets,
+        p.tones(0x201A42, 0x4B3D80, 0x9480CC),
+        0.4 * (facets.local * np.exp(9j * facets.luck)).real,
+    )
+
+
+def neon(c: Canvas) -> None:
+    pave(c, courses(c.z, 2, 2, stagger=0), p.NIGHT, 0.05)
+    grid = -s.box(c.z, 0.49, 0.49)
+    c.glow(grid, p.rgb(0x6650F0), 0.04, 0.4)
+    c.fill(grid, p.rgb(0x8272F5))
+
+
+def pictures() -> Iterator[tuple[str, Field]]:
+    for paint in (stone, brick, hedge, sand, ice, lava, tech, wood, marble, moss, crystal, neon):
+        c = Canvas(128, tiles=True)
+        paint(c)
+        yield paint.__name__, c.pixels()

@@ -1,0 +1,222 @@
+"""Animated sprites. Each function draws the frame at `phase`, from 0 to 1 over the loop."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from . import palette as p
+from . import racer
+from . import shapes as s
+from .canvas import Canvas
+from .effects import flag, flame, halo, sparkle
+from .fields import Field, Plane, plane, ramp, step
+from .render import Part, render, standing
+from .solids import ball, gem, hoop, joined, lathe, limb, placed, slab
+
+
+def key(name: str, phase: float) -> Canvas:
+    def shape(z: Plane) -> Field:
+        bow = s.emblem(name, z + 0.1j, 0.105)
+        if name != "white":
+            bow = s.both(bow, -s.circle(z + (0.085j if name == "red" else 0.097j), 0.026))
+        teeth = s.box(plane(z.real - 0.04, abs(z.imag - 0.15) - 0.03), 0.045, 0.018, 0.005)
+        return s.union(
+            bow, s.box(z - 0.085j, 0.02, 0.115, 0.015), s.box(z - 0.035j, 0.038, 0.013, 0.01), teeth
+        )
+
+    c = Canvas(128)
+    colour, height = p.KEYS[name], 0.45 + 0.022 * math.sin(math.tau * phase)
+    halo(c, (0.48 - height) * 1j, 0.32, colour, 0.5)
+    # Half a turn per loop is smoother than a whole one, and the jump hides in the edge-on frame.
+    yaw = (phase * 180 + 90) % 180 - 90
+    part = Part(placed(slab(shape, 0.024, 0.014), (0, height, 0)), p.shades(colour), 0.7)
+    render(c, [part], yaw, 0, 0)
+    for i, at in enumerate((0.14 - 0.14j, -0.13 + 0.12j)):
+        sparkle(c, at, 0.035 * math.sin(math.tau * (phase - i / 2)))
+    return c
+
+
+def trophy(height: float) -> list[Part]:
+    profile = [
+        (0.085, 0),
+        (0.08, 0.02),
+        (0.022, 0.055),
+        (0.018, 0.13),
+        (0.07, 0.165),
+        (0.11, 0.22),
+        (0.128, 0.29),
+        (0.132, 0.37),
+    ]
+    handles = slab(
+        lambda z: s.outline(s.ellipse(s.mirror(z) - 0.135 + 0.275j, 0.065, 0.07), 0.013),
+        0.013,
+        0.012,
+    )
+    cup = joined(lathe(*profile), hoop(0.37, 0.133, 0.012), hoop(0.1, 0.022, 0.014), handles)
+    badge = placed(slab(lambda z: s.star(z, 5, 0.06, 0.027), 0.134, 0.004), (0, 0.285, 0))
+    return [
+        Part(placed(cup, (0, height, 0)), p.GOLD, 0.9),
+        Part(placed(badge, (0, height, 0)), p.CLOTH),
+    ]
+
+
+def goal(phase: float) -> Canvas:
+    c = Canvas(256)
+    rays = 0.08 * np.sin(c.x * 60 + math.tau * phase) * np.sin(c.x * 23 - math.tau * phase)
+    beam = step(0.42, 0.08, abs(c.x)) * (0.88 + rays + 0.15 * c.y) * step(-0.53, -0.44, c.y)
+    c.wash(ramp(abs(c.x) * 3, p.WHITE, p.GOLD.light, p.GOLD.mid, p.AMBER), beam)
+    for sign in (-1, 1):
+        hoist, foot = complex(sign * 0.2, -0.43), complex(sign * 0.1, 0.42)
+        z, folds = flag(c, hoist + 0.02j, sign * 0.27, 0.22, phase + sign / 4)
+        cloth = s.box(z - 0.5 - 0.5j, 0.5, 0.5) * 0.24
+        c.fill(cloth - 0.005, p.INK)
+        c.fill(cloth, ramp(s.chequer(z, 0.25) * 0.82 + 0.1 + 0.09 * folds, p.INK, p.WHITE))
+        c.solid(
+            s.union(s.stroke(c.z, [hoist, foot], 0.009), s.circle(c.z - hoist, 0.02)),
+            p.BRONZE,
+            shadow=0,
+        )
+    dais = Part(lathe((0.24, 0), (0.24, 0.045), (0.18, 0.05), (0.18, 0.09)), p.NIGHT, 0.3)
+    trim = Part(joined(hoop(0.045, 0.24, 0.009), hoop(0.09, 0.18, 0.009)), p.GOLD, 0.6)
+    render(
+        c,
+        [dais, trim, *trophy(0.2 + 0.02 * math.sin(math.tau * phase))],
+        16 * math.cos(math.tau * phase),
+        lift=0.04,
+    )
+    for i in range(12):
+        age = (phase + i * 0.382) % 1
+        at = complex(0.34 * math.sin(i * 2.4), 0.42 - i * 0.05 - 0.2 * age)
+        sparkle(c, at, 0.03 * math.sin(math.pi * age))
+    return c
+
+
+def checkpoint(lit: bool, phase: float) -> Canvas:
+    c = Canvas(128)
+    colour = p.MINT if lit else p.CYAN * 0.75
+    if lit:
+        c.wash(colour, 0.4 * step(0.24, 0, abs(c.x)) * step(-0.45, 0.4, c.y))
+    halo(c, -0.3j, 0.2, colour, 0.9 if lit else 0.3)
+    z, folds = flag(c, -0.22j, 0.34, 0.24 if lit else 0.2, phase)
+    pennant = s.polygon(z, [0, 1 + 0.5j, 1j]) * 0.25
+    c.fill(pennant - 0.005, p.INK, 0.75)
+    c.fill(pennant, ramp(0.45 + 0.16 * folds, *p.shades(colour)))
+    mark = (
+        s.stroke(z, [0.13 + 0.5j, 0.25 + 0.66j, 0.47 + 0.38j], 0.055)
+        if lit
+        else s.ring(z - 0.28 - 0.5j, 0.13, 0.04)
+    )
+    c.fill(mark * 0.25, p.JADE.dark if lit else p.WHITE)
+    post = lathe((0.09, 0), (0.08, 0.025), (0.025, 0.06), (0.009, 0.1), (0.008, 0.7), (0.022, 0.72))
+    light = placed(gem(0.036, 0.062, 0.062), (0, 0.79, 0), phase * 60)
+    c.over(standing([Part(post, p.SILVER, 0.4), Part(light, p.shades(colour), 0.8)], 0.13))
+    return c
+
+
+def lever(on: bool, phase: float) -> Canvas:
+    c = Canvas(128)
+    colour = p.MINT if on else p.FIRE[1]
+    at = (0.2 - 0.015 * math.sin(math.tau * phase)) * 1j
+    c.wash(colour, 0.3 * step(0.16, 0, abs(c.x)) * step(0.15, 0.5, c.y))
+    halo(c, at, 0.26, colour, 0.8 if on else 0.5)
+    z = c.z - at
+    tablet = s.regular(z, 4, 0.125) - 0.008
+    c.fill(tablet - 0.006, p.INK, 0.75)
+    c.solid(tablet, p.shades(colour), shadow=0)
+    c.fill(tablet + 0.022, p.INK * 1.3)
+    tip = complex(0.028 if on else -0.028, -0.025)
+    rune = s.union(
+        s.stroke(z, [0.035j, tip], 0.008),
+        s.circle(z - tip, 0.019),
+        s.box(z - 0.04j, 0.035, 0.009, 0.008),
+    )
+    c.fill(rune, p.shades(colour).light)
+    for i in range(3):
+        sparkle(
+            c, at + 0.17 * s.turn(120 * (i + phase)), 0.024 if on else 0.014, p.shades(colour).light
+        )
+    return c
+
+
+def portal(active: bool, phase: float) -> Canvas:
+    c = Canvas(256)
+    edge = s.ellipse(c.z, 0.36, 0.46)
+    angle = np.angle(plane(c.x / 0.36, c.y / 0.46))
+    swirl = np.sin(angle * 7 + edge * 150 - math.tau * phase)
+    if active:
+        # There is more room beside the ring than above it.
+        reach = 0.038 + 0.075 * np.cos(angle) ** 2
+        out = edge / reach
+        licks = np.sin(angle * 11 + out * 5 - math.tau * phase)
+        c.fill(-edge, p.WHITE * 0.85, 0.65 * step(1, 0, out))
+        c.fill(-edge, p.WHITE, 0.9 * step(0.06, -0.06, out - 0.5 - 0.3 * licks))
+        grey = 0.8 + 0.2 * step(-0.4, 0.4, swirl) - 0.25 * step(0.012, 0.022, edge)
+        c.fill(s.outline(edge - 0.006, 0.016), p.WHITE * grey[..., None])
+        for i in range(9):
+            around = s.turn(40 * (i + phase))
+            sparkle(
+                c, complex(around.real * 0.44, around.imag * 0.48), 0.008 + 0.016 * abs(around.real)
+            )
+    else:
+        grey = 0.46 + 0.08 * np.sin(angle * 6 - math.tau * phase) + 0.14 * c.facing(-abs(edge))
+        c.fill(s.outline(edge, 0.01), p.WHITE * grey[..., None])
+        for i in range(8):
+            around = s.turn(45 * i)
+            stud = s.regular(c.z - complex(around.real * 0.372, around.imag * 0.472), 4, 0.022)
+            c.fill(stud, p.WHITE * (0.6 + 0.1 * math.sin(math.tau * (phase + i / 4))))
+    return c
+
+
+def firepit(phase: float) -> Canvas:
+    c = Canvas(128)
+    halo(c, 0.16j, 0.34, p.FIRE[1], 0.55)
+    flame(c, 0.27j, 0.14, 0.42, phase)
+    bowl = lathe((0.06, 0.07), (0.15, 0.11), (0.195, 0.18))
+    feet = [
+        limb((x * 0.11, 0.11, z * 0.11), (x * 0.17, 0.012, z * 0.17), 0.022, 0.016)
+        for x, z in ((-0.9, 0.45), (0.9, 0.45), (0, -1))
+    ]
+    coals = [
+        ball((0.14 * math.cos(i * 0.7), 0.18, 0.14 * math.sin(i * 0.7)), 0.034) for i in range(9)
+    ]
+    parts = [Part(joined(bowl, *feet), p.IRON, 0.3), Part(hoop(0.18, 0.195, 0.014), p.BRONZE, 0.5)]
+    c.over(standing([*parts, Part(joined(*coals), p.Tones(p.BASALT.dark, *p.FIRE[:2]), 0)], 0.24))
+    return c
+
+
+def fireball(colours: tuple[Field, ...], phase: float) -> Canvas:
+    c = Canvas(128)
+    z = c.z - 0.05j
+    halo(c, 0.05j, 0.38, colours[1], 0.75)
+    flame(c, 0.03j, 0.15, 0.34, phase, colours)
+    angle, radius = np.angle(z), abs(z)
+    licks = np.sin(angle * 7 + radius * 45 - math.tau * phase)
+    heat = 1 - radius / (0.165 + 0.016 * licks)
+    bands = 0.33 + 0.33 * step(0.12, 0.24, heat) + 0.34 * step(0.38, 0.55, heat)
+    c.wash(
+        ramp(bands, *colours),
+        step(0, 0.05, heat) * np.maximum(step(-0.1, 0, z.imag), step(0.1, 0.3, heat)),
+    )
+    return c
+
+
+def strip(draw: Callable[[float], Canvas], frames: int) -> Field:
+    return np.hstack([draw(i / frames).pixels() for i in range(frames)])
+
+
+def pictures() -> Iterator[tuple[str, Field]]:
+    for name in p.KEYS:
+        yield f"key-{name}", strip(partial(key, name), 8)
+    yield "goal", strip(goal, 8)
+    yield "checkpoint", strip(partial(checkpoint, False), 4)
+    yield "checkpoint-lit", strip(partial(checkpoint, True), 4)
+    yield "lever", strip(partial(lever, False), 4)
+    yield "lever-on", strip(partial(lever, True), 4)
+    yield "portal", strip(partial(portal, True), 8)
+    yield "portal-shut", strip(partial(portal, False), 4)
+    yield "firepit", strip(firepit, 8)
+    yield "fireball", strip(partial(fireball, p.FIRE), 8)
+    yield "fireball-harmless", strip(partial(fireball, p.COLD_FIRE), 8)
+    yield "racer", racer.sheet()
