@@ -3,6 +3,7 @@
 //! A [`map::Map`] is what is raced on, and a [`sim::Race`] is the simulation of a race on it.
 
 pub mod chance;
+pub mod cub;
 pub mod geometry;
 pub mod map;
 pub mod sim;

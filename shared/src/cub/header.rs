@@ -1,0 +1,172 @@
+//! A [`Header`] takes in the lines above the grid, and becomes a [`Palette`].
+
+use std::collections::HashMap;
+
+use super::key::{Dialect, Entry, Key, SUBJECT};
+use super::legend::{self, Legend};
+use super::meaning::{Ground, Meaning, PLAIN_GROUND, PLAIN_WALLS, Palette};
+use super::paint::{self, ImageList, ImageRef, ImageUse};
+use super::span::Span;
+use super::{Extension, Faults, Limit, Place, Problem, TileOption, tile_line};
+use crate::geometry::Compass;
+use crate::map::{Paint, limits};
+use crate::text;
+
+pub struct Header<'a> {
+    pub dialect: Dialect,
+    values: HashMap<Key, Span<'a>>,
+    paints: HashMap<Key, Paint>,
+    tiles: HashMap<char, Meaning>,
+    /// The line on which the file declares each character.
+    tile_lines: HashMap<char, usize>,
+    legend: Legend<'a>,
+    images: ImageList,
+}
+
+/// A line that belongs in a header.
+pub enum HeaderLine<'a> {
+    Keyed(Entry<'a>),
+    Legend((char, Span<'a>, Span<'a>)),
+}
+
+impl<'a> Header<'a> {
+    pub fn new(dialect: Dialect) -> Self {
+        Self {
+            dialect,
+            values: HashMap::new(),
+            paints: HashMap::new(),
+            tiles: HashMap::new(),
+            tile_lines: HashMap::new(),
+            legend: Legend::default(),
+            images: ImageList::default(),
+        }
+    }
+
+    pub fn declares(&self, symbol: char) -> bool {
+        self.tiles.contains_key(&symbol)
+    }
+
+    pub fn is_grid_character(&self, c: char) -> bool {
+        let is_built_in = match self.dialect {
+            Dialect::Legend => legend::is_grid_character(c),
+            _ => matches!(c, '0'..='3' | ' ' | '\t' | 'N' | 'S' | 'E' | 'W' | 'D' | 'K' | 'G'),
+        };
+        is_built_in || self.declares(c)
+    }
+
+    pub fn recognise(&self, line: Span<'a>) -> Option<HeaderLine<'a>> {
+        let declaration = || legend::split(line).filter(|_| self.dialect == Dialect::Legend);
+        self.dialect.entry(line).map(HeaderLine::Keyed).or_else(|| declaration().map(HeaderLine::Legend))
+    }
+
+    pub fn declare_from_option(&mut self, option: &TileOption, faults: &mut Faults) {
+        self.tiles.extend(tile_line::read(Span::outside_the_file(&option.0), &mut self.images, faults));
+    }
+
+    pub fn add(&mut self, line: HeaderLine<'a>, faults: &mut Faults) {
+        let entry = match line {
+            HeaderLine::Keyed(entry) => entry,
+            HeaderLine::Legend(declaration) => return self.legend.add(declaration, faults),
+        };
+        let Entry { key, word, value, .. } = entry;
+        if let Some(extension) = departure_from_subject(&entry) {
+            faults.extension(word.place(), extension);
+        }
+        if key == Key::Tile {
+            return self.declare(value, faults);
+        }
+        if let Some(first) = self.values.get(&key).and_then(|first| first.line) {
+            return faults.add(word.place(), Problem::RepeatedKey { key: word.text.into(), first });
+        }
+        self.values.insert(key, value);
+        if value.text.is_empty() && key != Key::Resolution {
+            faults.add(word.place(), Problem::NoValue(word.text.into()));
+        } else if let Some(paint) = self.paint(key, value, faults) {
+            self.paints.insert(key, paint);
+        }
+    }
+
+    fn paint(&mut self, key: Key, value: Span, faults: &mut Faults) -> Option<Paint> {
+        let used_as = match key {
+            Key::Floor | Key::Ceiling => {
+                if paint::is_path(value.text) {
+                    faults.extension(value.place(), Extension::ImageForColour);
+                } else if !value.text.contains(',') {
+                    faults.extension(value.place(), Extension::NoCommas);
+                }
+                return self.images.paint(value, ImageUse::Floor, faults);
+            }
+            Key::Sky => return self.images.paint(value, ImageUse::Sky, faults),
+            Key::Wall(_) | Key::Door => ImageUse::Wall,
+            Key::FloorImage | Key::CeilingImage => ImageUse::Floor,
+            Key::Sprite => ImageUse::Sprite,
+            Key::Resolution | Key::Name | Key::Author | Key::Tile => return None,
+        };
+        self.images.add(value, used_as, faults).map(Paint::Image)
+    }
+
+    fn declare(&mut self, value: Span, faults: &mut Faults) {
+        let (word, _) = value.first_word();
+        if let Some(&first) = word.single().and_then(|symbol| self.tile_lines.get(&symbol)) {
+            faults.add(word.place(), Problem::RepeatedKey { key: word.text.into(), first });
+        } else if self.tiles.len() >= limits::TILES {
+            faults.add(word.place(), Problem::PastLimit(Limit::Tiles));
+        } else if let Some((symbol, meaning)) = tile_line::read(value, &mut self.images, faults) {
+            self.tile_lines.extend(value.line.map(|line| (symbol, line)));
+            self.tiles.entry(symbol).or_insert(meaning);
+        }
+    }
+
+    /// `end` is where the header ends, and so where a missing key is reported.
+    pub fn finish(mut self, end: Place, faults: &mut Faults) -> (Palette, Vec<ImageRef>) {
+        let is_legend = self.dialect == Dialect::Legend;
+        if is_legend {
+            faults.extension(Some(Place::at(1, 1)), Extension::Legend);
+        } else {
+            self.require_keys(end, faults);
+        }
+        let (mut declared, legend_sky) = self.legend.finish(&mut self.images, faults);
+        declared.extend(self.tiles);
+        let paint = |key| self.paints.get(&key).copied();
+        let line = |key| self.values.get(&key).map(|value| text::plain(value.text, limits::TITLE));
+        let sky = paint(Key::Sky).or(legend_sky);
+        let ceiling = paint(Key::CeilingImage).or(paint(Key::Ceiling));
+        let palette = Palette {
+            title: line(Key::Name).filter(|title| !title.is_empty()),
+            author: line(Key::Author).filter(|author| !author.is_empty()),
+            sky,
+            walls: Compass::ALL.map(|side| paint(Key::Wall(side)).unwrap_or(PLAIN_WALLS[side as usize])),
+            ground: Ground {
+                floor: paint(Key::FloorImage).or(paint(Key::Floor)).unwrap_or(PLAIN_GROUND.floor),
+                ceiling: ceiling.or(PLAIN_GROUND.ceiling.filter(|_| sky.is_none())),
+            },
+            door: paint(Key::Door),
+            sprite: paint(Key::Sprite).and_then(Paint::image),
+            declared,
+            is_legend,
+        };
+        (palette, self.images.0)
+    }
+
+    fn require_keys(&self, end: Place, faults: &mut Faults) {
+        for &(_, key) in SUBJECT {
+            let stand_ins: &[Key] = match key {
+                Key::Floor => &[Key::FloorImage],
+                Key::Ceiling => &[Key::CeilingImage, Key::Sky],
+                _ => &[],
+            };
+            if !stand_ins.iter().chain([&key]).any(|key| self.values.contains_key(key)) {
+                faults.add(Some(end), Problem::MissingKey(key));
+            }
+        }
+    }
+}
+
+fn departure_from_subject(entry: &Entry) -> Option<Extension> {
+    let word = entry.word.text;
+    match SUBJECT.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)) {
+        None => Some(Extension::Key(word.into())),
+        Some(&(name, _)) if name != word => Some(Extension::LowerCase),
+        Some(_) => entry.next.filter(|&next| next != ' ').map(|_| Extension::NoSpace),
+    }
+}

@@ -1,0 +1,160 @@
+//! `TILE c kind …`, which gives a character its [`Meaning`], and the same as a [`TileOption`].
+
+use std::str::FromStr;
+
+use super::meaning::Meaning;
+use super::paint::{ImageList, ImageUse};
+use super::problem::side_name;
+use super::span::Span;
+use super::{Faults, Mode, Problem};
+use crate::geometry::Compass;
+use crate::map::{Aim, Fire, KeyColour, Kind, Paint, limits};
+
+const KINDS: &str = "a kind: wall, floor, door, key, goal, checkpoint, sprite, solid, portal, lever, firepit, \
+                     fireball, wanderer, start or nothing";
+const COLOURS: &str = "one of the colours gold, red, green, blue, purple, cyan, orange and white";
+/// Stands in for a sprite that names no image.
+const PLAIN_SPRITE: &str = "art:prop/barrel";
+
+/// What follows `TILE`, given on the command line and known to be well formed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TileOption(pub(super) String);
+
+impl FromStr for TileOption {
+    type Err = Problem;
+
+    fn from_str(text: &str) -> Result<Self, Problem> {
+        let mut faults = Faults::new(Mode::Normal);
+        read(Span::outside_the_file(text), &mut ImageList::default(), &mut faults);
+        faults.listed.pop().map_or_else(|| Ok(Self(text.to_owned())), |fault| Err(fault.problem))
+    }
+}
+
+/// The piece of the line that is wrong, and what is needed there.
+type Needs<'a> = (Span<'a>, &'static str);
+
+pub fn read(line: Span, images: &mut ImageList, faults: &mut Faults) -> Option<(char, Meaning)> {
+    let (symbol, rest) = line.first_word();
+    let (kind, rest) = rest.first_word();
+    let declared = symbol
+        .single()
+        .ok_or((symbol, "one character, and then what that is"))
+        .and_then(|symbol| Ok((symbol, Details { kind, rest, images, faults }.meaning()?)));
+    declared.map_err(|(span, needs)| faults.add(span.place(), Problem::Tile(needs))).ok()
+}
+
+/// What follows the character.
+struct Details<'a, 'b> {
+    kind: Span<'a>,
+    /// What is still to be read.
+    rest: Span<'a>,
+    images: &'b mut ImageList,
+    faults: &'b mut Faults,
+}
+
+impl<'a> Details<'a, '_> {
+    fn meaning(mut self) -> Result<Meaning, Needs<'a>> {
+        let meaning = match self.kind.text.to_ascii_lowercase().as_str() {
+            "nothing" => Meaning::Nothing,
+            "wall" => Meaning::Wall(self.faces()?),
+            "floor" => {
+                Meaning::Floor { floor: self.paint(ImageUse::Floor), ceiling: self.paint(ImageUse::Floor) }
+            }
+            "start" => Meaning::Start(self.word_that(compass)),
+            "door" => Meaning::Door(self.key_colour(true)?, self.paint(ImageUse::Wall)),
+            "key" => Meaning::Object(Kind::Key(self.key_colour(false)?)),
+            "goal" => Meaning::Object(Kind::Goal),
+            "checkpoint" => Meaning::Object(Kind::Checkpoint),
+            "wanderer" => Meaning::Object(Kind::Wanderer),
+            "sprite" => self.sprite(false),
+            "solid" => self.sprite(true),
+            "portal" => Meaning::Portal(self.portal()?),
+            "lever" => self.lever()?,
+            "firepit" => Meaning::Object(Kind::Firepit(self.fire()?)),
+            "fireball" => Meaning::Object(Kind::Fireball(self.fire()?)),
+            _ => return Err((self.kind, KINDS)),
+        };
+        if self.rest.text.is_empty() { Ok(meaning) } else { Err((self.rest, "to end before this")) }
+    }
+
+    /// Takes the next word only if `read` makes something of it.
+    fn word_that<T>(&mut self, read: impl Fn(&str) -> Option<T>) -> Option<T> {
+        let (word, rest) = self.rest.first_word();
+        read(word.text).inspect(|_| self.rest = rest)
+    }
+
+    fn value(&mut self) -> Option<Span<'a>> {
+        let is_spaced_colour = self.rest.text.chars().all(|c| c.is_ascii_digit() || c.is_whitespace());
+        let (value, rest) =
+            if is_spaced_colour { self.rest.split_at(self.rest.text.len()) } else { self.rest.first_value() };
+        self.rest = rest;
+        Some(value).filter(|value| !value.text.is_empty())
+    }
+
+    fn paint(&mut self, used_as: ImageUse) -> Option<Paint> {
+        let value = self.value()?;
+        self.images.paint(value, used_as, self.faults)
+    }
+
+    fn faces(&mut self) -> Result<Option<[Paint; 4]>, Needs<'a>> {
+        let all = self.rest;
+        let values: Vec<_> = std::iter::from_fn(|| self.value()).take(4).collect();
+        if !matches!(values.len(), 0 | 1 | 4) {
+            return Err((
+                all,
+                "one image or four (north, south, west, east), in quotes if a path has spaces",
+            ));
+        }
+        let paints: Vec<_> =
+            values.into_iter().map(|value| self.images.paint(value, ImageUse::Wall, self.faults)).collect();
+        Ok(match paints[..] {
+            [Some(every)] => Some([every; 4]),
+            [Some(north), Some(south), Some(west), Some(east)] => Some([north, east, south, west]),
+            _ => None,
+        })
+    }
+
+    fn key_colour(&mut self, image_may_follow: bool) -> Result<KeyColour, Needs<'a>> {
+        let (word, _) = self.rest.first_word();
+        let is_left_out =
+            word.text.is_empty() || image_may_follow && !word.text.chars().all(char::is_alphabetic);
+        self.word_that(key_colour).or(is_left_out.then_some(KeyColour::Gold)).ok_or((word, COLOURS))
+    }
+
+    fn sprite(&mut self, solid: bool) -> Meaning {
+        let mut paths: Vec<_> = std::iter::from_fn(|| self.value()).take(limits::SPRITE_FRAMES).collect();
+        if paths.is_empty() {
+            paths.push(Span::outside_the_file(PLAIN_SPRITE));
+        }
+        let frames =
+            paths.into_iter().filter_map(|path| self.images.add(path, ImageUse::Sprite, self.faults));
+        Meaning::Sprite { frames: frames.collect(), solid }
+    }
+
+    fn portal(&mut self) -> Result<char, Needs<'a>> {
+        self.word_that(|word| word.parse().ok()).ok_or((self.rest, "the character of a portal"))
+    }
+
+    fn lever(&mut self) -> Result<Meaning, Needs<'a>> {
+        let first = self.portal()?;
+        let more = std::iter::from_fn(|| self.portal().ok());
+        Ok(Meaning::Lever([first].into_iter().chain(more).take(limits::TILES).collect()))
+    }
+
+    fn fire(&mut self) -> Result<Fire, Needs<'a>> {
+        let homing = |word: &str| word.eq_ignore_ascii_case("homing").then_some(Aim::Homing);
+        let aim = self.word_that(|word| compass(word).map(Aim::Straight).or(homing(word)));
+        let aim = aim.ok_or((self.rest, "an aim: north, east, south, west or homing"))?;
+        let harmless = self.word_that(|word| word.eq_ignore_ascii_case("harmless").then_some(())).is_some();
+        Ok(Fire { aim, harmless })
+    }
+}
+
+fn compass(word: &str) -> Option<Compass> {
+    Compass::ALL.into_iter().find(|&side| side_name(side).eq_ignore_ascii_case(word))
+}
+
+fn key_colour(word: &str) -> Option<KeyColour> {
+    let name = if word.eq_ignore_ascii_case("yellow") { "gold" } else { word };
+    KeyColour::ALL.into_iter().find(|colour| colour.name().eq_ignore_ascii_case(name))
+}

@@ -1,0 +1,85 @@
+//! [`Wiring`] joins levers to portals, and portals to where they lead.
+
+use std::collections::HashMap;
+
+use super::grid::Grid;
+use super::meaning::Meaning;
+use super::{Faults, Limit, Problem};
+use crate::geometry::Cell;
+use crate::map::{Circuit, Circuits, Kind, limits};
+
+/// By symbol.
+#[derive(Default)]
+pub struct Wiring {
+    levers: HashMap<usize, Circuit>,
+    portals: HashMap<usize, Portal>,
+}
+
+struct Portal {
+    /// The first cell of the character that it leads to.
+    to: Cell,
+    /// Where the portal in that very cell leads, if a character leads to itself.
+    second: Option<Cell>,
+    opened_by: Circuits,
+}
+
+impl Wiring {
+    pub fn of(grid: &Grid, meanings: &[Meaning], faults: &mut Faults) -> Result<Self, Limit> {
+        let mut wiring = Self::default();
+        let mut opened_by: HashMap<char, Circuits> = HashMap::new();
+        for (id, meaning) in meanings.iter().enumerate() {
+            let Meaning::Lever(portals) = meaning else { continue };
+            let circuit = Circuit(wiring.levers.len() as u8);
+            if circuit.0 >= limits::CIRCUITS {
+                return Err(Limit::Levers);
+            }
+            wiring.levers.insert(id, circuit);
+            for &portal in portals {
+                let circuits = opened_by.entry(portal).or_default();
+                *circuits = circuits.with(circuit);
+            }
+        }
+        for (id, (symbol, meaning)) in grid.symbols.iter().zip(meanings).enumerate() {
+            let &Meaning::Portal(target) = meaning else { continue };
+            let far = grid.symbols.iter().zip(meanings).find(|(far, meaning)| {
+                let is_elsewhere = target != symbol.character || symbol.count > 1;
+                far.character == target && is_elsewhere && can_be_arrived_at(meaning)
+            });
+            let Some((far, _)) = far else {
+                faults.add(grid.places.of(symbol.first), Problem::PortalToNowhere(target.into()));
+                continue;
+            };
+            let opened_by = opened_by.get(&symbol.character).copied().unwrap_or_default();
+            wiring.portals.insert(id, Portal { to: far.first, second: None, opened_by });
+        }
+        wiring.find_seconds(grid, meanings);
+        Ok(wiring)
+    }
+
+    fn find_seconds(&mut self, grid: &Grid, meanings: &[Meaning]) {
+        if self.portals.is_empty() {
+            return;
+        }
+        for (cell, id) in grid.all().filter(|&(_, id)| matches!(meanings[id], Meaning::Portal(_))) {
+            if let Some(portal) = self.portals.get_mut(&id).filter(|portal| portal.to != cell) {
+                portal.second.get_or_insert(cell);
+            }
+        }
+    }
+
+    /// The lever or portal in `cell`. A portal that leads nowhere is floor.
+    pub fn kind(&self, id: usize, cell: Cell) -> Kind {
+        let portal = self.portals.get(&id).and_then(|portal| {
+            let to = if portal.to == cell { portal.second? } else { portal.to };
+            Some(Kind::Portal { to, opened_by: portal.opened_by })
+        });
+        portal.or(self.levers.get(&id).copied().map(Kind::Lever)).unwrap_or(Kind::Floor)
+    }
+}
+
+fn can_be_arrived_at(meaning: &Meaning) -> bool {
+    matches!(
+        meaning,
+        Meaning::Portal(_) | Meaning::Floor { .. } | Meaning::Start(_) | Meaning::Sprite { solid: false, .. }
+    )
+}
