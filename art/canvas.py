@@ -87,7 +87,7 @@ class Canvas:
         """A glowing line with a hot core."""
         self.glow(shape, colour, reach)
         self.fill(shape, colour)
-        self.fill(shape + 0.004, colour * 0.3 + 0.7)
+        self.wash(colour * 0.3 + 0.7, 0.8 * step(-0.002, -0.011, shape))
 
     def facing(self, height: Field) -> Field:
         """How far a relief turns towards the light, which is above and a little to the left."""

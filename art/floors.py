@@ -10,9 +10,15 @@ from .canvas import Canvas
 from .fields import Field, plane, ramp, repeat, step
 from .masonry import cobbles, courses, grain, pave, veins, wobble
 
+# Each floor differs from its wall in hue or value, so that corners read at speed.
+FLAGSTONE = p.tones(0x36343F, 0x716D70, 0xB0A89E)
+DUNE = p.tones(0x855138, 0xC48F5A, 0xEDCB91)
+LAKE = p.tones(0x24508F, 0x4F93CC, 0xBDE8FA)
+BOARDS = p.tones(0x5C3D38, 0xB58A5A, 0xE8C68F)
+
 
 def stone(c: Canvas) -> None:
-    pave(c, courses(wobble(c, 0.003), 2, 2, 0.3, rounding=0.04, seed=1), p.STONE)
+    pave(c, courses(wobble(c, 0.003), 2, 2, 0.3, rounding=0.04, seed=1), FLAGSTONE)
 
 
 def brick(c: Canvas) -> None:
@@ -36,7 +42,7 @@ def hedge(c: Canvas) -> None:
 def sand(c: Canvas) -> None:
     phase = c.y * 8 * np.pi + 1.1 * c.noise(21, 0.09)
     ripples = np.sin(phase + 0.6 * np.sin(phase))
-    c.wash(ramp(0.45 + 0.05 * ripples + 0.012 * c.noise(22, 0.004), *p.SAND))
+    c.wash(ramp(0.45 + 0.05 * ripples + 0.012 * c.noise(22, 0.004), *DUNE))
 
 
 def ice(c: Canvas) -> None:
@@ -44,10 +50,10 @@ def ice(c: Canvas) -> None:
     c.wash(
         ramp(
             0.56 + 0.05 * floes.luck + 0.025 * c.dabs(5) + 0.12 * step(-0.07, 0, floes.shape),
-            *p.ICE,
+            *LAKE,
         )
     )
-    c.fill(-floes.shape - 0.005, p.ICE.light, 0.6)
+    c.fill(-floes.shape - 0.005, LAKE.light, 0.45)
 
 
 def lava(c: Canvas) -> None:
@@ -61,14 +67,14 @@ def lava(c: Canvas) -> None:
 
 def tech(c: Canvas) -> None:
     plates = courses(c.z, 2, 2, stagger=0, rounding=0.03)
-    pave(c, plates, p.STEEL)
+    pave(c, plates, p.IRON, 0.14)
     studs = s.circle(plane(repeat(c.x, 1 / 12), repeat(c.y, 1 / 12)), 0.014)
-    c.fill(s.both(studs, plates.shape + 0.06), p.STEEL.dark, 0.35)
+    c.fill(s.both(studs, plates.shape + 0.06), p.IRON.light, 0.3)
 
 
 def wood(c: Canvas) -> None:
     planks = courses(c.z, 4, 1, 0.3, rounding=0.006, seed=2)
-    pave(c, planks, p.WOOD, 0.7 * grain(c, planks.luck, False))
+    pave(c, planks, BOARDS, 0.7 * grain(c, planks.luck, False))
 
 
 def marble(c: Canvas) -> None:

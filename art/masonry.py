@@ -101,10 +101,10 @@ def grain(c: Canvas, luck: Field, upright: bool = True) -> Field:
     """Wood grain, different on each plank."""
     a, b = (0.014, 0.16) if upright else (0.16, 0.014)
     rings = np.sin(c.noise(6, a * 2, b) * 6 + luck * 20)
-    return 0.04 * c.noise(7, a / 4, b / 2) * 0.6 - 0.07 * step(0.6, 1, rings)
+    return field(0.024 * c.noise(7, a / 4, b / 2) - 0.07 * step(0.6, 1, rings))
 
 
 def veins(c: Canvas, seed: int = 8) -> Field:
     drift = 0.9 * c.noise(seed, 0.09) + 0.16 * c.noise(seed + 1, 0.015)
     wave = abs(np.sin((c.x + c.y) * 2 * np.pi + drift))
-    return -0.11 * step(0.1, 0, wave) - 0.07 * step(0.6, 0, wave)
+    return field(-0.11 * step(0.1, 0, wave) - 0.07 * step(0.6, 0, wave))

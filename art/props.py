@@ -175,8 +175,9 @@ def flag() -> Canvas:
     z, folds = cloth(c, -0.39j, 0.4, 0.26, 0.1)
     shape = s.polygon(z, [0, 1, 0.75 + 0.5j, 1 + 1j, 1j]) * 0.3
     c.fill(shape - 0.005, p.INK, 0.75)
-    c.fill(shape, ramp(0.5 + 0.17 * folds, *p.CLOTH))
-    c.fill(s.star((z - 0.36 - 0.52j) * 0.3, 5, 0.085, 0.036), ramp(0.6 + 0.17 * folds, *p.GOLD))
+    c.fill(shape, ramp(0.45 + 0.17 * folds, *p.AMETHYST))
+    badge = s.outline(s.regular(z - 0.36 - 0.5j, 4, 0.22), 0.05)
+    c.fill(badge * 0.3, ramp(0.6 + 0.17 * folds, *p.GOLD))
     pole = [
         Part(limb((0, 0, 0), (0, 0.88, 0), 0.012), p.WOOD),
         Part(ball((0, 0.9, 0), 0.025), p.GOLD, 0.6),

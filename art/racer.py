@@ -9,8 +9,8 @@ from .palette import tones
 from .render import Part, standing
 from .solids import Point, Solid, ball, block, egg, joined, limb, placed
 
-SHELL = tones(0x606068, 0xD8D8DC, 0xFFFFFF)
-TRIM = tones(0x38383E, 0x85858C, 0xB8B8BE)
+SHELL = tones(0x7C7C84, 0xECECEE, 0xFFFFFF)
+TRIM = tones(0x48484E, 0x9C9CA2, 0xD0D0D4)
 JOINT = tones(0x0A0A0E, 0x1C1C22, 0x3C3C46)
 LAMP = tones(0xFFFFFF, 0xFFFFFF, 0xFFFFFF)
 
@@ -22,8 +22,10 @@ def swing(start: Point, reach: float, degrees: float, out: float = 0) -> Point:
 
 
 def side(sign: int, stride: int, bob: float) -> tuple[list[Solid], list[Solid]]:
-    """One leg and arm, as shells and joints. Strides 0 and 2 pass upright, so row 0 can stand."""
-    thigh, shin, foot = ((4, -4, 0), (58, 8, -14), (8, -10, 4), (-32, -88, 68))[stride]
+    """One leg and arm, as shells and joints. Only row 2 lifts a passing foot, as row 0 stands."""
+    thigh, shin, foot = ((4, -4, 0), (58, 8, -14), (4, -4, 0), (-32, -88, 68))[stride]
+    if sign > 0 and stride == 0:
+        thigh, shin, foot = 38, -62, 35
     hip = (sign * 0.056, 0.245 + bob, 0.0)
     knee = swing(hip, 0.1, thigh, sign * 0.006)
     ankle = swing(knee, 0.105, shin)
@@ -55,10 +57,10 @@ def model(row: int) -> list[Part]:
     chest = block((0, 0.115, 0), (0.095, 0.085, 0.072), 0.06)
     pack = [limb((x, 0.075, -0.1), (x, 0.16, -0.1), 0.04) for x in (-0.042, 0.042)]
     nozzles = [limb((x, 0.025, -0.1), (x, 0.05, -0.1), 0.027) for x in (-0.042, 0.042)]
-    visor = block((0, 0.305, 0.068), (0.112, 0.064, 0.08), 0.06)
-    crest = egg((0, 0.345, -0.018), (0.03, 0.125, 0.145))
+    visor = block((0, 0.305, 0.068), (0.118, 0.078, 0.082), 0.07)
+    crest = egg((0, 0.345, -0.018), (0.055, 0.115, 0.138))
     hips = egg((0, 0.015, 0), (0.085, 0.05, 0.062))
-    eyes = pair(0.047, 0.308, 0.143, (0.018, 0.028, 0.011))
+    eyes = pair(0.047, 0.312, 0.144, (0.019, 0.029, 0.011))
     return [
         Part(joined(body(helmet, chest), *left[0], *right[0]), SHELL, 0.7),
         Part(body(crest, pair(0.14, 0.3, -0.005, (0.028, 0.05, 0.05)), *pack), TRIM, 0.4),

@@ -15,6 +15,12 @@ def turn(degrees: float) -> complex:
     return cmath.rect(1, math.radians(degrees))
 
 
+def frame(z: Plane, origin: complex, degrees: float = 0, unit: float = 1) -> Plane:
+    """Positions as seen from a moved, turned and scaled pair of axes."""
+    local = (z - origin) / (turn(degrees) * unit)
+    return plane(local.real, local.imag)
+
+
 def mirror(z: Plane) -> Plane:
     return plane(abs(z.real), z.imag)
 

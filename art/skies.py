@@ -44,7 +44,7 @@ def clouds(c: Canvas, seed: int, count: int, y: float, size: float, shades: p.To
             for k in np.argsort(-heights):
                 puff = z - complex(along[k], -heights[k])
                 mask = step(0.012, -0.012, s.ellipse(puff, radii[k] * 1.3, radii[k]))
-                lit = 0.5 - 0.9 * z.imag - 0.16 * (puff.imag + 0.4 * puff.real) / radii[k]
+                lit = 0.45 - 1.1 * z.imag - 0.1 * (puff.imag + 0.4 * puff.real) / radii[k]
                 tone = tone + (lit - tone) * np.maximum(mask, cover == 0)
                 cover = np.maximum(cover, mask)
             v.wash(ramp(tone, *shades), cover * step(0.11, 0.0, z.imag) * 0.95)
@@ -55,13 +55,13 @@ def wisps(c: Canvas, seed: int, colour: Field, opacity: float) -> None:
     c.wash(colour, opacity * step(0.5, 2.2, streaks))
 
 
-def mountains(c: Canvas, far: int, near: int, snow: float = 0) -> None:
+def mountains(c: Canvas, seed: int, far: int, near: int, snow: float = 0) -> None:
     haze = c.rgba[-1, 0, :3].copy()
     for layer in range(3):
-        rng = np.random.default_rng(40 + layer)
+        rng = np.random.default_rng((seed, layer))
         knots = np.sort(np.arange(36) * 8 / 36 + rng.uniform(0, 0.16, 36))
-        peaks = np.arange(36) % 2 * rng.uniform(0.03, 0.16 - 0.04 * layer, 36)
-        ridge = 0.22 + 0.09 * layer - np.interp(c.x[:1], knots, peaks, period=8)
+        peaks = np.arange(36) % 2 * rng.uniform(0.03, 0.15 - 0.045 * layer, 36)
+        ridge = 0.33 + 0.06 * layer - np.interp(c.x[:1], knots, peaks, period=8)
         ridge = ridge + 0.004 * c.noise(41, 0.012, 1)[:1]
         bent = c.x + (c.y - ridge) * 0.25 * c.noise(42, 0.06, 0.025)
         slope = np.interp(bent + 0.004, knots, peaks, period=8) - np.interp(
@@ -70,27 +70,27 @@ def mountains(c: Canvas, far: int, near: int, snow: float = 0) -> None:
         colour = rgb(far) + (rgb(near) - rgb(far)) * layer / 2
         c.fill(ridge - c.y, colour)
         if snow and not layer:
-            c.fill(s.both(ridge - c.y, c.y - 0.15 + 0.01 * c.noise(43, 0.01)), p.SNOW.mid, snow)
+            c.fill(s.both(ridge - c.y, c.y - 0.26 + 0.01 * c.noise(43, 0.01)), p.SNOW.mid, snow)
         c.darken(c.inside(ridge - c.y) * (slope < 0) * 0.14 * step(0.16, 0, c.y - ridge))
-        c.fill(ridge - c.y, haze, 0.35 * step(0.12 + 0.1 * layer, 0.45 + 0.1 * layer, c.y))
+        c.fill(ridge - c.y, haze, 0.35 * step(0.25 + 0.07 * layer, 0.5 + 0.1 * layer, c.y))
 
 
 def day(c: Canvas) -> None:
     gradient(c, 0x3676D6, 0x58A2E8, 0x9CD2F2, 0xE3F2EE)
     wisps(c, 31, p.WHITE, 0.22)
-    sun(c, -1.3 - 0.28j, 0.05, p.CREAM, p.GOLD.light)
-    clouds(c, 1, 13, 0.1, 0.2, tones(0xA8CCEB, 0xDBEBF7, 0xFFFFFA))
-    clouds(c, 2, 8, -0.16, 0.33, tones(0x9CB8E3, 0xE3ECFA, 0xFFFFFA))
-    mountains(c, 0x86A8D1, 0x4A8585, 0.85)
+    clouds(c, 1, 13, 0.19, 0.2, tones(0xA8CCEB, 0xDBEBF7, 0xFFFFFA))
+    clouds(c, 2, 8, -0.08, 0.33, tones(0x9CB8E3, 0xE3ECFA, 0xFFFFFA))
+    sun(c, 0.62 + 0.09j, 0.045, p.CREAM, p.GOLD.light)
+    mountains(c, 1, 0x86A8D1, 0x4A8585, 0.85)
 
 
 def dusk(c: Canvas) -> None:
     gradient(c, 0x302C6E, 0x75478F, 0xDB6B85, 0xFFAD70, 0xFFD68F)
     stars(c, 120)
-    sun(c, 1.9 + 0.02j, 0.1, p.GOLD.light, p.AMBER)
+    sun(c, 1.9 + 0.17j, 0.1, p.GOLD.light, p.AMBER)
     wisps(c, 33, rgb(0xFFB08F), 0.45)
-    clouds(c, 3, 9, -0.13, 0.3, tones(0xFFB882, 0xC46B8F, 0x6E4787))
-    mountains(c, 0x9C5C8C, 0x42305E)
+    clouds(c, 3, 9, 0.1, 0.28, tones(0xFFD199, 0xD9738C, 0x854F8F))
+    mountains(c, 2, 0x9C5C8C, 0x42305E)
 
 
 def night(c: Canvas) -> None:
@@ -98,34 +98,34 @@ def night(c: Canvas) -> None:
     galaxy = step(0.24, 0, abs(c.y + 0.15 - 0.25 * np.sin(c.x * np.pi / 4)))
     c.lighten(rgb(0x7A6BD1), galaxy * (0.2 + 0.04 * c.noise(34, 0.04)))
     stars(c, 1100)
-    moon = -0.8 - 0.22j
+    moon = 0.2 + 0.09j
     sun(c, moon, 0.085, rgb(0xE8EEFA), rgb(0x4060A8))
     for at, radius in ((-0.03 - 0.025j, 0.022), (0.032 + 0.015j, 0.016), (-0.01 + 0.048j, 0.011)):
         c.fill(s.circle(c.z - moon - at, radius), p.SNOW.dark, 0.45)
-    clouds(c, 5, 7, 0.02, 0.3, tones(0x1F2E5C, 0x334678, 0x6178AD))
-    mountains(c, 0x24325E, 0x111833, 0.22)
+    clouds(c, 5, 7, 0.17, 0.26, tones(0x1F2E5C, 0x334678, 0x6178AD))
+    mountains(c, 3, 0x24325E, 0x111833, 0.22)
 
 
 def storm(c: Canvas) -> None:
     gradient(c, 0x232838, 0x3D485C, 0x6B7D87, 0xA3B0A8)
-    clouds(c, 6, 18, 0.04, 0.34, tones(0x4A5668, 0x627082, 0x8A98A6))
+    clouds(c, 6, 18, 0.14, 0.34, tones(0x4A5668, 0x627082, 0x8A98A6))
     rng = np.random.default_rng(35)
     for x in (-2.4, 1.2):
-        path = [complex(rng.uniform(-0.04, 0.04), y) for y in np.linspace(-0.28, 0.3, 11)]
+        path = [complex(rng.uniform(-0.04, 0.04), y) for y in np.linspace(-0.18, 0.4, 11)]
         fork = [path[4] + complex(i * 0.04 + i % 2 * 0.02, i * 0.04) for i in range(5)]
         for v in c.near(x, 0.8):
             bolt = s.union(s.stroke(v.z, path, 0.004), s.stroke(v.z, fork, 0.002))
             v.glow(bolt, p.SNOW.dark, 0.09, 0.6)
             v.tube(bolt, p.SNOW.light, 0.01)
-    clouds(c, 7, 14, -0.2, 0.5, tones(0x2C3347, 0x465268, 0x6E7D94))
-    clouds(c, 8, 12, -0.42, 0.55, tones(0x212638, 0x363F54, 0x58647D))
-    mountains(c, 0x4A5868, 0x252F3D)
+    clouds(c, 7, 14, -0.1, 0.5, tones(0x2C3347, 0x465268, 0x6E7D94))
+    clouds(c, 8, 16, -0.34, 0.6, tones(0x212638, 0x363F54, 0x58647D))
+    mountains(c, 4, 0x4A5868, 0x252F3D)
 
 
 def aurora(c: Canvas) -> None:
     gradient(c, 0x0A0F2B, 0x0F1F45, 0x143D5C, 0x28687A)
     stars(c, 700)
-    for i, level in enumerate((-0.14, 0.02)):
+    for i, level in enumerate((0.0, 0.2)):
         hem = (
             level + 0.08 * np.sin(c.x * np.pi * (3 + i) / 4 + i) + 0.025 * c.noise(36 + i, 0.09, 1)
         )
@@ -135,19 +135,19 @@ def aurora(c: Canvas) -> None:
         )
         curtain = step(-0.025, 0.015, up) * np.exp(-np.maximum(up, 0) / 0.15) * rays
         c.lighten(ramp(up * 3.2, p.MINT, p.TEAL, p.PINK), curtain * 0.9)
-    mountains(c, 0x2B5473, 0x12243D, 0.45)
+    mountains(c, 5, 0x14294A, 0x0B152B, 0.45)
 
 
 def ember(c: Canvas) -> None:
     gradient(c, 0x1F0F1F, 0x54192B, 0xAD3629, 0xF57A2E, 0xFFB84D)
-    sun(c, -2 - 0.03j, 0.13, p.FIRE[2], p.FIRE[1])
+    sun(c, -2 + 0.14j, 0.13, p.FIRE[2], p.FIRE[1])
     wisps(c, 52, p.BASALT.dark, 0.45)
-    clouds(c, 9, 11, -0.24, 0.42, tones(0xE8612E, 0x662433, 0x2B1726))
+    clouds(c, 9, 11, 0.04, 0.36, tones(0xE8612E, 0x662433, 0x2B1726))
     rng = np.random.default_rng(53)
     for x, y in rng.uniform((-4, -0.4), (4, 0.3), (160, 2)).tolist():
         for v in c.near(complex(x, y), 0.03):
             v.glow(s.circle(v.z, 0.002), p.FIRE[2], 0.003, 0.9)
-    mountains(c, 0x702B30, 0x26141F)
+    mountains(c, 6, 0x702B30, 0x26141F)
 
 
 def pictures() -> Iterator[tuple[str, Field]]:

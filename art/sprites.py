@@ -58,15 +58,16 @@ def trophy(height: float) -> list[Part]:
     badge = placed(slab(lambda z: s.star(z, 5, 0.06, 0.027), 0.134, 0.004), (0, 0.285, 0))
     return [
         Part(placed(cup, (0, height, 0)), p.GOLD, 0.9),
-        Part(placed(badge, (0, height, 0)), p.CLOTH),
+        Part(placed(badge, (0, height, 0)), p.MARBLE),
     ]
 
 
 def goal(phase: float) -> Canvas:
     c = Canvas(256)
     rays = 0.08 * np.sin(c.x * 60 + math.tau * phase) * np.sin(c.x * 23 - math.tau * phase)
-    beam = step(0.42, 0.08, abs(c.x)) * (0.88 + rays + 0.15 * c.y) * step(-0.53, -0.44, c.y)
-    c.wash(ramp(abs(c.x) * 3, p.WHITE, p.GOLD.light, p.GOLD.mid, p.AMBER), beam)
+    pool = step(0.02, -0.04, s.ellipse(plane(c.x, np.maximum(c.y - 0.4, 0)), 0.48, 0.085))
+    beam = step(0.44, 0.12, abs(c.x) + 0.3 * rays) * step(-0.51, -0.42, c.y) * pool
+    c.wash(ramp(abs(c.x) * 3 + rays, p.WHITE, p.GOLD.light, p.rgb(0xFFD24D), p.AMBER), beam)
     for sign in (-1, 1):
         hoist, foot = complex(sign * 0.2, -0.43), complex(sign * 0.1, 0.42)
         z, folds = flag(c, hoist + 0.02j, sign * 0.27, 0.22, phase + sign / 4)
@@ -95,11 +96,11 @@ def goal(phase: float) -> Canvas:
 
 def checkpoint(lit: bool, phase: float) -> Canvas:
     c = Canvas(128)
-    colour = p.MINT if lit else p.CYAN * 0.75
+    colour = p.MINT if lit else p.CYAN * 0.9
     if lit:
         c.wash(colour, 0.4 * step(0.24, 0, abs(c.x)) * step(-0.45, 0.4, c.y))
     halo(c, -0.3j, 0.2, colour, 0.9 if lit else 0.3)
-    z, folds = flag(c, -0.22j, 0.34, 0.24 if lit else 0.2, phase)
+    z, folds = flag(c, -0.22j, 0.36, 0.26, phase)
     pennant = s.polygon(z, [0, 1 + 0.5j, 1j]) * 0.25
     c.fill(pennant - 0.005, p.INK, 0.75)
     c.fill(pennant, ramp(0.45 + 0.16 * folds, *p.shades(colour)))
@@ -149,9 +150,9 @@ def portal(active: bool, phase: float) -> Canvas:
         # There is more room beside the ring than above it.
         reach = 0.038 + 0.075 * np.cos(angle) ** 2
         out = edge / reach
-        licks = np.sin(angle * 11 + out * 5 - math.tau * phase)
+        licks = np.sin(angle * 11 + out * 9 - math.tau * phase)
         c.fill(-edge, p.WHITE * 0.85, 0.65 * step(1, 0, out))
-        c.fill(-edge, p.WHITE, 0.9 * step(0.06, -0.06, out - 0.5 - 0.3 * licks))
+        c.fill(-edge, p.WHITE, step(1, 0.25, out) * step(0.05, -0.05, out - 0.55 - 0.35 * licks))
         grey = 0.8 + 0.2 * step(-0.4, 0.4, swirl) - 0.25 * step(0.012, 0.022, edge)
         c.fill(s.outline(edge - 0.006, 0.016), p.WHITE * grey[..., None])
         for i in range(9):
@@ -160,12 +161,12 @@ def portal(active: bool, phase: float) -> Canvas:
                 c, complex(around.real * 0.44, around.imag * 0.48), 0.008 + 0.016 * abs(around.real)
             )
     else:
-        grey = 0.46 + 0.08 * np.sin(angle * 6 - math.tau * phase) + 0.14 * c.facing(-abs(edge))
+        grey = 0.54 + 0.08 * np.sin(angle * 6 - math.tau * phase) + 0.14 * c.facing(-abs(edge))
         c.fill(s.outline(edge, 0.01), p.WHITE * grey[..., None])
         for i in range(8):
             around = s.turn(45 * i)
             stud = s.regular(c.z - complex(around.real * 0.372, around.imag * 0.472), 4, 0.022)
-            c.fill(stud, p.WHITE * (0.6 + 0.1 * math.sin(math.tau * (phase + i / 4))))
+            c.fill(stud, p.WHITE * (0.7 + 0.1 * math.sin(math.tau * (phase + i / 4))))
     return c
 
 

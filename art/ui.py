@@ -51,15 +51,15 @@ def cube(c: Canvas, z: Plane, size: float) -> None:
 
 def logo() -> Canvas:
     c = Canvas(256, 1024)
-    unit = 0.0665
-    z = plane(c.x + 0.18 * c.y + 0.97, c.y + 0.225) / unit
+    unit = 0.064
+    z = plane(c.x + 0.18 * c.y + 0.97, c.y + 0.215) / unit
     letters = [
-        s.union(*(s.stroke(z - i * 6.3, path, 0.88) for path in LETTERS[letter])) * unit
+        s.union(*(s.stroke(z - i * 6.6, path, 0.8) for path in LETTERS[letter])) * unit
         for i, letter in enumerate("CUBRACE")
     ]
     word = s.union(*letters)
     deep = s.union(*(np.roll(word, drop, axis=0) for drop in range(0, 26, 2)))
-    c.fill(deep - 0.026, p.INK)
+    c.fill(deep - 0.034, p.INK)
     for part, tones in (
         (letters[:3], p.GOLD),
         (letters[3:], p.tones(0x2A7FA8, 0xA6E6F0, 0xFFFFFF)),

@@ -39,6 +39,7 @@ def pictures() -> Iterator[tuple[str, Field]]:
         paint(base)
         for suffix, decorate in (("-b", vary), ("-mark", mark)):
             c = copy.deepcopy(base)
+            c.tiles = False
             decorate(c)
             yield theme + suffix, grounded(c)
         yield theme, grounded(base)

@@ -9,6 +9,8 @@ from .fields import Field, Plane, plane, ramp, repeat, step
 from .foliage import sprig, vine
 from .masonry import courses, grain, lay, veins, wobble
 
+LIMESTONE = p.tones(0x5E4F56, 0xAD9C8C, 0xEBDDC2)
+
 
 def archway(c: Canvas, z: Plane, radius: float, drop: float, tones: p.Tones) -> Field:
     """Draw a stone surround and its sill, and return the opening."""
@@ -49,9 +51,9 @@ def stone_banner(c: Canvas) -> None:
 def brick(c: Canvas) -> None:
     bricks = courses(wobble(c, 0.0012), 10, 4, 0.1, rounding=0.012, seed=5)
     lay(c, bricks, p.BRICK, 0.005, 0.011, 0.04 * bricks.luck, p.rgb(0x5E4648))
-    trim = s.both(0.4 - abs(c.y - -0.0), s.outline(repeat(c.x, 0.5), 0.246))
+    trim = s.both(0.4 - abs(c.y), s.outline(repeat(c.x, 0.5), 0.246))
     c.fill(0.398 - abs(c.y), p.STONE.dark)
-    c.solid(trim, p.tones(0x5E4F56, 0xAD9C8C, 0xEBDDC2), 0.014, 0.05 * c.dabs(4, 0.02), 0.03)
+    c.solid(trim, LIMESTONE, 0.014, 0.05 * c.dabs(4, 0.02), 0.03)
 
 
 def brick_ivy(c: Canvas) -> None:
@@ -62,7 +64,7 @@ def brick_ivy(c: Canvas) -> None:
 
 
 def brick_window(c: Canvas) -> None:
-    opening = archway(c, c.z + 0.1j, 0.18, 0.3, p.tones(0x5E4F56, 0xAD9C8C, 0xEBDDC2))
+    opening = archway(c, c.z + 0.1j, 0.18, 0.3, LIMESTONE)
     c.glow(opening, p.AMBER, 0.07, 0.5)
     c.recess(opening, ramp(abs(c.z - 0.08j) * 2.6, p.CREAM, p.FIRE[2], p.FIRE[1]))
     bars = s.union(
@@ -106,7 +108,7 @@ def sand_sun(c: Canvas) -> None:
     z = s.mirror(c.z) - 0.02j
     for i in range(5, -1, -1):
         length = 0.19 - 0.017 * i
-        along = z / s.turn(-20 + 17 * i)
+        along = s.frame(z, 0, -20 + 17 * i)
         c.solid(s.leaf(along - length - 0.06, length, 0.042), p.GOLD, 0.006)
         c.solid(
             s.leaf(along - length - 0.06, length - 0.035, 0.026), p.shades(p.TEAL), 0.006, shadow=0
@@ -151,8 +153,8 @@ def wood_shield(c: Canvas) -> None:
     )
     c.solid(hilt, p.GOLD)
     c.solid(s.circle(c.z, 0.25), p.GOLD, 0.014, -0.08, 0.04)
-    quarters = ramp(s.chequer(c.z, 1), p.KEYS["blue"] * 0.85, p.MARBLE.light)
-    c.recess(s.circle(c.z, 0.205), quarters * (0.93 - 0.5 * c.y[..., None]), 0.02)
+    chevrons = ramp(c.inside(s.outline(repeat(c.y - abs(c.x), 0.2), 0.035)), p.TEAL, p.CREAM)
+    c.recess(s.circle(c.z, 0.205), chevrons * (0.93 - 0.5 * c.y[..., None]), 0.02)
     c.solid(s.circle(s.spokes(c.z, 12) - 0.227, 0.008), p.IRON, shadow=0)
     c.solid(s.circle(c.z, 0.065), p.GOLD, 0.04)
 

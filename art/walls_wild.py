@@ -62,11 +62,13 @@ def ice(c: Canvas) -> None:
 def ice_crack(c: Canvas) -> None:
     rng = np.random.default_rng(5)
     c.glow(s.circle(c.z - 0.05j, 0), p.WHITE, 0.07, 0.8)
-    for degrees in range(0, 360, 45):
-        reach = rng.uniform(0.05, 0.085)
+    for degrees in (10, 55, 120, 165, 215, 290):
+        reach = rng.uniform(0.06, 0.095)
         path = [0.05j + i * reach * s.turn(degrees + rng.uniform(-13, 13)) for i in range(5)]
-        crack = s.stroke(c.z, path, 0.006) + 0.017 * abs(c.z - 0.05j)
-        c.carve(crack, p.Tones(p.WHITE, p.ICE.mid, p.ICE.dark))
+        fork = [path[2], path[2] + (path[3] - path[2]) * s.turn(50)]
+        lines = s.union(s.stroke(c.z, path), s.stroke(c.z, fork))
+        crack = lines - 0.011 + 0.028 * abs(c.z - 0.05j)
+        c.carve(crack, p.ICE)
 
 
 def ice_flake(c: Canvas) -> None:
@@ -156,7 +158,7 @@ def crystal(c: Canvas) -> None:
 
 
 def shard(c: Canvas, foot: complex, degrees: float, length: float, colour: Field) -> None:
-    z = (c.z - foot) / s.turn(degrees - 90) / length
+    z = s.frame(c.z, foot, degrees - 90, length)
     shape = s.polygon(z, [-0.08j, 0.78 - 0.15j, 1, 0.78 + 0.15j, 0.08j]) * length
     c.glow(shape, colour, 0.035, 0.3)
     faces = 0.25 * (z.imag < -0.05) - 0.22 * (z.imag > 0.05) + 0.18 * (z.real > 0.76)
