@@ -49,6 +49,13 @@ impl Kind {
         !self.is_obstacle() && !matches!(self, Self::Floor | Self::Door(_))
     }
 
+    pub const fn portal_exit(self) -> Option<Cell> {
+        match self {
+            Self::Portal { to, .. } => Some(to),
+            _ => None,
+        }
+    }
+
     pub const fn fire(self) -> Option<Fire> {
         match self {
             Self::Firepit(fire) | Self::Fireball(fire) => Some(fire),

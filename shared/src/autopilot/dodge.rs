@@ -1,0 +1,107 @@
+//! Keeps clear of fire by running the simulation ahead, and trying sidesteps until one is safe.
+
+use super::follower::Follower;
+use crate::geometry::{CELL, Heading};
+use crate::map::Map;
+use crate::sim::{Buttons, Event, Input, Race, Racer, World};
+
+/// How many ticks along the route a plan must stay safe.
+const FORESIGHT: u64 = 70;
+/// How long a safe forecast is trusted.
+const TRUST: u64 = 10;
+/// Fire farther off than this cannot be met within the foresight.
+const DANGER: i32 = 13 * CELL;
+/// How long a sidestep lasts, and then the wait after it. Quicker ones come first.
+const MANOEUVRES: [(u64, u64); 8] = [(0, 6), (4, 0), (8, 0), (0, 20), (12, 6), (8, 30), (24, 10), (40, 30)];
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Dodger {
+    manoeuvre: Manoeuvre,
+    safe_for: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Manoeuvre {
+    heading: Heading,
+    run: u64,
+    wait: u64,
+}
+
+impl Manoeuvre {
+    fn next_input(&mut self) -> Option<Input> {
+        if self.run > 0 {
+            self.run -= 1;
+            return Some(Input::holding(Buttons::FORWARD, self.heading));
+        }
+        self.wait = self.wait.checked_sub(1)?;
+        Some(Input::standing(self.heading))
+    }
+}
+
+impl Dodger {
+    /// An input to make instead of the follower's. `follower` is as it was before this tick.
+    pub fn overrule(
+        &mut self,
+        map: &Map,
+        world: &World,
+        racer: &Racer,
+        follower: &Follower,
+    ) -> Option<Input> {
+        if let Some(input) = self.manoeuvre.next_input() {
+            return Some(input);
+        }
+        if self.safe_for > 0 {
+            self.safe_for -= 1;
+            return None;
+        }
+        self.safe_for = TRUST;
+        let forecast = |manoeuvre| ticks_until_hit(map, world, racer, follower, manoeuvre);
+        if !is_fire_near(map, racer) || forecast(Manoeuvre::default()).is_none() {
+            return None;
+        }
+        let mut least_bad = (0, Manoeuvre::default());
+        for manoeuvre in candidates(racer.body.heading) {
+            let survives = forecast(manoeuvre).unwrap_or(u64::MAX);
+            if survives > least_bad.0 {
+                least_bad = (survives, manoeuvre);
+            }
+            if survives == u64::MAX {
+                break;
+            }
+        }
+        (self.manoeuvre, self.safe_for) = (least_bad.1, 0);
+        self.manoeuvre.next_input()
+    }
+}
+
+fn is_fire_near(map: &Map, racer: &Racer) -> bool {
+    let pits = map.fires().iter().filter_map(|&(cell, kind)| Some((cell.centre(), kind.fire()?)));
+    let balls = racer.belongings.fireballs.iter().map(|ball| (ball.position, ball.fire));
+    balls.chain(pits).any(|(at, fire)| !fire.harmless && (at - racer.body.position).is_shorter_than(DANGER))
+}
+
+fn candidates(facing: Heading) -> impl Iterator<Item = Manoeuvre> {
+    const EIGHTH: i16 = Heading::QUARTER as i16 / 2;
+    MANOEUVRES.into_iter().flat_map(move |(run, wait)| {
+        let turns: &[i16] = if run == 0 { &[0] } else { &[1, -1, 2, -2, 3, -3, -4, 0] };
+        turns.iter().map(move |eighths| Manoeuvre { heading: facing.turned(eighths * EIGHTH), run, wait })
+    })
+}
+
+fn ticks_until_hit(
+    map: &Map,
+    world: &World,
+    racer: &Racer,
+    follower: &Follower,
+    mut manoeuvre: Manoeuvre,
+) -> Option<u64> {
+    let mut race = Race { world: world.clone(), racers: vec![racer.clone()] };
+    let mut follower = follower.clone();
+    (1..=manoeuvre.run + manoeuvre.wait + FORESIGHT).find(|_| {
+        let planned = follower.drive(map, &race.world, &race.racers[0]);
+        let input = manoeuvre.next_input().or(planned).unwrap_or(Input::standing(racer.body.heading));
+        let mut hit = false;
+        race.step_alone(map, input, |event| hit |= matches!(event, Event::Hit(_)));
+        hit
+    })
+}

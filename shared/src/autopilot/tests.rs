@@ -1,0 +1,107 @@
+use super::*;
+use crate::chance::Chance;
+use crate::cub::sketch;
+use crate::sim::Event;
+use crate::solver::{route, settle};
+
+const PORTALS: &str = "TILE ( portal )\nTILE ) portal (\nTILE < portal >\nTILE > portal <\nTILE ! lever (\n";
+
+fn events_driving(map: &Map) -> Vec<Event> {
+    let (mut race, mut autopilot) = (Race::alone(map), Autopilot::new(route(map).unwrap()));
+    let mut events = Vec::new();
+    while race.racers[0].finish.is_none() {
+        assert!(race.world.tick.0 < seconds(120), "stuck after {events:?}");
+        let input = autopilot.drive(map, &race.world, &race.racers[0]);
+        race.step_alone(map, input, |event| events.push(event));
+    }
+    events
+}
+
+/// A walled square strewn with `things`, over walls and floor.
+fn strewn(seed: u64, legend: &str, things: &str) -> Map {
+    const SIDE: usize = 14;
+    let mut chance = Chance::new(seed);
+    let clutter = chance.below(40);
+    let mut cells: Vec<char> =
+        (0..SIDE * SIDE).map(|_| if chance.percent(clutter) { '1' } else { '0' }).collect();
+    cells.splice(..things.len(), things.chars());
+    chance.shuffle(&mut cells);
+    let rows: String = cells.chunks(SIDE).map(|row| format!("1{}1\n", String::from_iter(row))).collect();
+    let wall = "1".repeat(SIDE + 2);
+    sketch(&format!("{legend}{wall}\n{rows}{wall}"))
+}
+
+#[test]
+fn par_on_a_straight_is_the_time_at_top_speed() {
+    let map = sketch(&format!("{0}\n1E{1}G1\n{0}", "1".repeat(74), "0".repeat(70)));
+    let par = par(&map, &route(&map).unwrap()).unwrap();
+    assert!((10_071..10_150).contains(&par.0), "70.5 cells at 7 a second took {par}");
+}
+
+#[test]
+fn it_finishes_whatever_the_solver_can() {
+    let mut solved = 0;
+    for seed in 0..400 {
+        let things =
+            ["NDDDDDDDDDDDDDDDD", "NKGDDDDDDDDDDDDDDDDDDDD", "N()<>!DDDD", "NG()<>!KDDDDDDDD"][seed % 4];
+        let Ok(settled) = settle(strewn(seed as u64, PORTALS, things)) else { continue };
+        let Some(route) = settled.route else { continue };
+        assert!(par(&settled.map, &route).is_some(), "seed {seed}");
+        solved += 1;
+    }
+    assert!(solved > 300);
+}
+
+#[test]
+fn it_steps_off_a_portal_to_take_it_again() {
+    let map = sketch(
+        "TILE a portal b
+         TILE b portal c
+         TILE c portal a
+         11111111111
+         1Ea1b01c0G1
+         11111111111",
+    );
+    assert_eq!(events_driving(&map).iter().filter(|event| matches!(event, Event::Portal(_))).count(), 2);
+}
+
+#[test]
+fn it_waits_for_a_portal_in_its_way_to_shut() {
+    let map = sketch(&format!("{PORTALS}1111111111\n1E!0(0G1)1\n1111111111"));
+    assert!(matches!(events_driving(&map)[..], [Event::Finish(time)] if time.0 > 13_000));
+}
+
+#[test]
+fn it_dodges_fire_that_comes_down_its_line() {
+    let map = sketch(
+        "TILE = firepit west
+         TILE h firepit homing
+         1111111111111111111111111
+         100000000000h000000000001
+         1E00000000000000000000G=1
+         1000000000000000000000001
+         1111111111111111111111111",
+    );
+    assert!(matches!(events_driving(&map)[..], [Event::Finish(_)]));
+}
+
+#[test]
+fn bots_finish_and_the_weak_ones_are_slow() {
+    let total_time = |skill| -> u64 {
+        let maps = (0..20).filter_map(|seed| settle(strewn(seed, "", "NKDDDD")).ok());
+        let time_on = |map: &Map, route: &Route| {
+            let (mut race, mut bot) = (Race::alone(map), Bot::new(map, route, skill, 7));
+            while race.racers[0].finish.is_none() && race.world.tick.0 < seconds(200) {
+                let input = bot.drive(map, &race.world, &race.racers[0]);
+                race.step_alone(map, input, drop);
+            }
+            race.racers[0].finish.expect("every bot finishes").0
+        };
+        maps.filter_map(|settled| Some(time_on(&settled.map, &settled.route?))).sum()
+    };
+    let [lost, novice, steady, quick] = Skill::ALL.map(total_time);
+    assert!(
+        lost > novice && novice > steady && steady > quick && lost > 3 * quick,
+        "{lost} {novice} {steady} {quick}"
+    );
+}
