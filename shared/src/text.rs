@@ -1,5 +1,12 @@
 //! Users' text (names, chat, map titles), made safe to show.
 
+use serde::{Deserialize, Deserializer};
+
+/// Characters in the name of a racer or a room.
+pub const NAME_LIMIT: usize = 24;
+/// Characters in a chat message, or any other line from a peer.
+pub const LINE_LIMIT: usize = 200;
+
 /// `text` as one trimmed line of at most `max_chars`, without characters that steer a terminal or
 /// reorder and hide what is around them.
 pub fn plain(text: &str, max_chars: usize) -> String {
@@ -7,6 +14,16 @@ pub fn plain(text: &str, max_chars: usize) -> String {
     let visible = spaced.filter(|&c| !c.is_control() && !is_invisible(c));
     let kept: String = visible.skip_while(|&c| c == ' ').take(max_chars).collect();
     kept.trim_end().to_owned()
+}
+
+/// For `deserialize_with`: names are cleaned as they are read, whichever side or file they come from.
+pub(crate) fn name<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    String::deserialize(from).map(|text| plain(&text, NAME_LIMIT))
+}
+
+/// Likewise, for longer text.
+pub(crate) fn line<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    String::deserialize(from).map(|text| plain(&text, LINE_LIMIT))
 }
 
 /// Zero-width and bidirectional formatting characters.

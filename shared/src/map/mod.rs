@@ -2,6 +2,7 @@
 //! A [`Level`] is a map with its images. Neither knows which dialect its file was written in.
 
 mod bitmap;
+mod course;
 mod key_colour;
 mod level;
 pub mod limits;

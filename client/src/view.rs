@@ -1,0 +1,103 @@
+//! A [`View`] is a race at one instant as the player should see it, and a [`Cue`] is something that
+//! has just happened. They are all that the window is told.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+use std::time::Duration;
+
+use cubrace_shared::geometry::Cell;
+use cubrace_shared::map::{KeyRing, Level};
+use cubrace_shared::protocol::{Leaders, Member, RacerId, Results, Round, Welcome};
+use cubrace_shared::sim::Event;
+use cubrace_shared::time::Millis;
+
+use crate::scene::Scene;
+
+#[derive(Clone, Debug, Default)]
+pub struct View {
+    /// None until the server has let us in.
+    pub welcome: Option<Welcome>,
+    pub round: Option<Arc<Round>>,
+    /// A new `Arc` means a new level.
+    pub level: Option<Arc<Level>>,
+    pub phase: Phase,
+    /// With the default field of view. Meaningless without a level.
+    pub scene: Scene,
+    pub role: Role,
+    /// The race's clock, stopped at the finish.
+    pub clock: Millis,
+    /// Those of the racer whose eyes these are.
+    pub keys: KeyRing,
+    /// Until the first live lever runs out.
+    pub lever_left: Option<Duration>,
+    /// Until the race ends for those still running.
+    pub time_left: Option<Duration>,
+    /// The door that "use" would act on.
+    pub door_in_reach: Option<Cell>,
+    pub members: Arc<BTreeMap<RacerId, Member>>,
+    pub leaders: Leaders,
+    /// The latest lines, oldest first.
+    pub chat: Arc<VecDeque<ChatLine>>,
+    /// The time of the ghost being raced.
+    pub ghost_time: Option<Millis>,
+    pub link: LinkFigures,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Phase {
+    /// Waiting for the level.
+    #[default]
+    Loading,
+    Lobby { held: bool, racers_missing: u32, starts_in: Option<Duration> },
+    Countdown { left: Duration },
+    Racing,
+    Results(Arc<Results>),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    #[default]
+    Racing,
+    /// Over the line. The place follows a moment later, from the server.
+    Finished { time: Millis, place: Option<u32> },
+    /// Seeing through this racer's eyes.
+    Watching(RacerId),
+    /// Out of the race, with nobody to watch.
+    Waiting,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ChatLine {
+    /// None is the server.
+    pub from: Option<Member>,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct LinkFigures {
+    pub round_trip: Duration,
+    pub jitter: Duration,
+    /// The share of packets lost, from 0 to 1.
+    pub loss: f64,
+    /// How much earlier than needed inputs are sent.
+    pub margin: Duration,
+    /// Mispredictions of one's own position.
+    pub corrections: u32,
+    /// Nothing has come from the server for a second or more.
+    pub is_silent: bool,
+}
+
+/// For sound and on-screen feedback. One's own events are cued when predicted, not when confirmed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Cue {
+    Go,
+    Own(Event),
+    /// Follows a checkpoint: milliseconds behind the ghost, or ahead if negative.
+    GapToGhost(i64),
+    DoorOpening(Cell),
+    DoorClosing(Cell),
+    LeverPulled(Cell),
+    FireballLaunched(Cell),
+    /// The newest line of the chat.
+    Chat,
+}

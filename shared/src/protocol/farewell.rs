@@ -1,0 +1,34 @@
+use serde::{Deserialize, Serialize};
+
+/// Why a server turns a client away, or lets it go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub enum Farewell {
+    #[error("the server is shutting down")]
+    ShuttingDown,
+    #[error("the server needs a password; give it with --password")]
+    PasswordNeeded,
+    #[error("the password is wrong")]
+    WrongPassword,
+    #[error("the server is full; try again later")]
+    ServerFull,
+    #[error("the room is full; try another with --room")]
+    RoomFull,
+    #[error("the server has as many rooms as it allows; join one that exists")]
+    TooManyRooms,
+    #[error("too many racers are connected from your address")]
+    TooManyFromAddress,
+    #[error("the server has no map that can be played")]
+    NoMap,
+    #[error("you were removed from the room by its host")]
+    Kicked,
+    #[error("you are banned from this server")]
+    Banned,
+    #[error("your place was taken over by a newer connection of yours")]
+    Replaced,
+    #[error("the server could not understand this client")]
+    Malformed,
+    #[error("this client sent more than the server allows")]
+    Flooding,
+    #[error("the room closed after a fault in the server; join again")]
+    RoomFailed,
+}

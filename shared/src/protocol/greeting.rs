@@ -1,0 +1,60 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::digest::Digest;
+use crate::map::Rgb;
+use crate::sim::RULES_VERSION;
+use crate::standings::Driver;
+
+/// The first message each way. Its layout must never change, so that any two releases can tell
+/// each other apart.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Version {
+    pub protocol: u32,
+    pub rules: u32,
+    #[serde(deserialize_with = "crate::text::name")]
+    pub release: String,
+}
+
+impl Version {
+    pub fn ours() -> Self {
+        Self { protocol: 1, rules: RULES_VERSION, release: env!("CARGO_PKG_VERSION").into() }
+    }
+
+    pub fn can_race_with(&self, other: &Self) -> bool {
+        (self.protocol, self.rules) == (other.protocol, other.rules)
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Cubrace {} (protocol {}, rules {})", self.release, self.protocol, self.rules)
+    }
+}
+
+/// What a connection is for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Request {
+    /// `password` is a proof that holds for this connection only.
+    Join { hello: Hello, password: Option<Digest> },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hello {
+    #[serde(deserialize_with = "crate::text::name")]
+    pub name: String,
+    /// With none, the room picks one.
+    pub colour: Option<Rgb>,
+    pub driver: Driver,
+    #[serde(deserialize_with = "crate::text::name")]
+    pub room: String,
+    pub spectator: bool,
+    pub wants_recordings: bool,
+    /// From an earlier welcome, to take the same place again.
+    pub token: Option<Token>,
+}
+
+/// Owns a place in a room. It is not the racer's key, so two clients on one machine do not collide.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Token(pub [u8; 16]);

@@ -1,0 +1,39 @@
+use serde::{Deserialize, Serialize};
+
+use super::RoundId;
+use crate::codec::{self, Malformed};
+use crate::sim::Input;
+use crate::time::Tick;
+
+/// A client's datagram. It is sent from the lobby on, with no inputs, so that the link is measured
+/// before it matters.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct InputPacket {
+    /// Counts packets. The server echoes it, which times the link.
+    pub sequence: u64,
+    /// The room tick of the newest snapshot received, for the next to be a delta against.
+    pub snapshot_seen: Option<Tick>,
+    /// The notice that this client needs of a start, in ticks: its round trip and its margin.
+    pub lead: u8,
+    /// The client's idea of its belongings does not match the server's checksum.
+    pub needs_belongings: bool,
+    pub round: RoundId,
+    /// The race tick of the first of `inputs`.
+    pub first: Tick,
+    /// Every input that the server has not acknowledged, up to the newest [`Self::MOST_INPUTS`].
+    pub inputs: Vec<Input>,
+}
+
+impl InputPacket {
+    /// A second's worth: any older would come too late.
+    pub const MOST_INPUTS: usize = 60;
+    const LIMIT: usize = 1024;
+
+    pub fn encode(&self) -> Vec<u8> {
+        codec::encode(self)
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Self, Malformed> {
+        codec::decode::<_, { Self::LIMIT }>(bytes)
+    }
+}
