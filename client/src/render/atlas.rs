@@ -1,0 +1,159 @@
+//! The [`Atlas`] holds every [`Texture`] of a level, each as a chain of ever smaller [`Mip`]s.
+
+use std::ops::Range;
+
+use super::pixel::OPAQUE;
+
+/// The most pixels in one vector.
+pub const WIDEST_VECTOR: usize = 16;
+/// The bits after the point in a position within a texture.
+pub const FRACTION: u32 = 20;
+pub const ONE_TEXEL: i32 = 1 << FRACTION;
+
+/// Premultiplied pixels in rows, on their way into the atlas.
+#[derive(Clone)]
+pub struct Picture {
+    pub width: usize,
+    pub height: usize,
+    pub pixels: Vec<u32>,
+}
+
+impl Picture {
+    pub fn from_fn(width: usize, height: usize, pixel: impl Fn(usize, usize) -> u32) -> Self {
+        let mut pixels = Vec::with_capacity(width * height);
+        for y in 0..height {
+            pixels.extend((0..width).map(|x| pixel(x, y)));
+        }
+        Self { width, height, pixels }
+    }
+
+    pub fn at(&self, x: usize, y: usize) -> u32 {
+        self.pixels[y * self.width + x]
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        self.pixels.iter().all(|&pixel| pixel >= OPAQUE)
+    }
+
+    pub fn transposed(&self) -> Self {
+        Self::from_fn(self.height, self.width, |x, y| self.at(y, x))
+    }
+
+    pub fn halved(&self) -> Self {
+        let (width, height) = ((self.width / 2).max(1), (self.height / 2).max(1));
+        let sources = |at: usize, from: usize, to: usize| at * from / to..(at + 1) * from / to;
+        Self::from_fn(width, height, |x, y| {
+            self.mean(sources(x, self.width, width), sources(y, self.height, height))
+        })
+    }
+
+    fn mean(&self, columns: Range<usize>, rows: Range<usize>) -> u32 {
+        let count = (columns.len() * rows.len()) as u32;
+        let mut sums = [count / 2; 4];
+        for y in rows {
+            for x in columns.clone() {
+                for (sum, channel) in sums.iter_mut().zip(self.at(x, y).to_le_bytes()) {
+                    *sum += u32::from(channel);
+                }
+            }
+        }
+        u32::from_le_bytes(sums.map(|sum| (sum / count) as u8))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Texture {
+    finest: u32,
+    coarsest: u32,
+    pub width: u16,
+    pub height: u16,
+    pub opaque: bool,
+}
+
+/// One size of a texture. Each row runs on into a repeat of its start, so that a whole vector can
+/// be loaded from any texel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mip {
+    start: u32,
+    first_row: u32,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Mip {
+    #[inline]
+    pub fn stride(self) -> usize {
+        self.width as usize + WIDEST_VECTOR
+    }
+
+    /// Where a row starts in [`Atlas::texels`].
+    #[inline]
+    pub fn row(self, y: u32) -> usize {
+        self.start as usize + y as usize * self.stride()
+    }
+}
+
+pub struct Atlas {
+    texels: Vec<u32>,
+    mips: Vec<Mip>,
+    /// For each row of each mip, the columns between its transparent margins.
+    inked: Vec<Range<u16>>,
+}
+
+impl Atlas {
+    pub fn new() -> Self {
+        // Loads at an image's edge may start a little before it.
+        Self { texels: vec![0; WIDEST_VECTOR], mips: Vec::new(), inked: Vec::new() }
+    }
+
+    pub fn add(&mut self, mut picture: Picture) -> Texture {
+        let (width, height, opaque) = (picture.width as u16, picture.height as u16, picture.is_opaque());
+        let finest = self.mips.len() as u32;
+        self.add_mip(&picture);
+        while picture.pixels.len() > 1 {
+            picture = picture.halved();
+            self.add_mip(&picture);
+        }
+        Texture { finest, coarsest: self.mips.len() as u32 - 1, width, height, opaque }
+    }
+
+    fn add_mip(&mut self, picture: &Picture) {
+        self.mips.push(Mip {
+            start: self.texels.len() as u32,
+            first_row: self.inked.len() as u32,
+            width: picture.width as u32,
+            height: picture.height as u32,
+        });
+        for row in picture.pixels.chunks(picture.width) {
+            self.texels.extend(row);
+            self.texels.extend(row.iter().cycle().take(WIDEST_VECTOR));
+            let first = row.iter().position(|&texel| texel != 0).unwrap_or(row.len());
+            let end = row.iter().rposition(|&texel| texel != 0).map_or(0, |last| last + 1);
+            self.inked.push(first as u16..end as u16);
+        }
+    }
+
+    /// The finest mip that moves at most one texel a pixel, where the texture itself would move
+    /// `texels_per_pixel`. So nothing shimmers, and neighbouring pixels come from one load.
+    #[inline]
+    pub fn mip(&self, texture: Texture, texels_per_pixel: f32) -> Mip {
+        const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
+        let above_one = texels_per_pixel.to_bits().saturating_sub(1.0_f32.to_bits());
+        let halvings = above_one.div_ceil(1 << MANTISSA_BITS);
+        self.mips[(texture.finest + halvings).min(texture.coarsest) as usize]
+    }
+
+    #[inline]
+    pub fn texels(&self) -> &[u32] {
+        &self.texels
+    }
+
+    /// The columns outside which these rows are transparent. It may end before it starts.
+    #[inline]
+    pub fn inked(&self, mip: Mip, rows: Range<u32>) -> Range<u32> {
+        let rows = &self.inked[(mip.first_row + rows.start) as usize..(mip.first_row + rows.end) as usize];
+        let (first, end) =
+            rows.iter().fold((u16::MAX, 0), |(first, end), row| (first.min(row.start), end.max(row.end)));
+        first.into()..end.into()
+    }
+}

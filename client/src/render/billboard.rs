@@ -1,0 +1,112 @@
+//! A [`Billboard`] is a sprite fitted to the picture. An open portal's has an [`Opening`] in it.
+
+use std::ops::Range;
+
+use cubrace_shared::geometry::Cell;
+
+use super::atlas::{Atlas, Mip, ONE_TEXEL, Texture};
+use super::eye::{Eye, first_pixel};
+use super::pixel::Tint;
+
+#[derive(Clone, Debug)]
+pub struct Billboard {
+    pub depth: f32,
+    /// Settles which of two at the same depth is in front.
+    pub serial: usize,
+    pub mip: Mip,
+    pub across: Stretch,
+    pub down: Stretch,
+    pub tint: Tint,
+    pub opening: Option<Opening>,
+}
+
+impl Billboard {
+    /// Stands a texture on the floor of a square `size` pixels wide, keeping its aspect.
+    pub fn new(
+        atlas: &Atlas,
+        eye: &Eye,
+        texture: Texture,
+        x: f64,
+        depth: f64,
+        size: f64,
+        tint: Tint,
+    ) -> Self {
+        let pixels_per_texel = size / f64::from(texture.width.max(texture.height));
+        let [width, height] = [texture.width, texture.height].map(|side| f64::from(side) * pixels_per_texel);
+        let mip = atlas.mip(texture, pixels_per_texel.recip() as f32);
+        Self {
+            depth: depth as f32,
+            serial: 0,
+            mip,
+            across: Stretch::new(x - width / 2.0, width, mip.width, eye.width),
+            down: Stretch::new(
+                f64::from(eye.horizon()) + size / 2.0 - height,
+                height,
+                mip.height,
+                eye.height,
+            ),
+            tint,
+            opening: None,
+        }
+    }
+}
+
+/// One axis of a texture, laid over a range of pixels.
+#[derive(Clone, Debug)]
+pub struct Stretch {
+    pub pixels: Range<i32>,
+    first: i32,
+    /// At most one texel.
+    pub step: i32,
+}
+
+impl Stretch {
+    fn new(start: f64, length: f64, texels: u32, limit: usize) -> Self {
+        let pixels = first_pixel(start).max(0)..first_pixel(start + length).min(limit as i32);
+        // A hair short, so that rounding never carries the last pixel past the texture.
+        let step = (f64::from(texels) / length * 0.999_999).min(1.0) * f64::from(ONE_TEXEL);
+        Self { first: ((f64::from(pixels.start) + 0.5 - start) * step) as i32, step: step as i32, pixels }
+    }
+
+    /// The position in the texture, with a fraction.
+    #[inline]
+    pub fn at(&self, pixel: i32) -> i32 {
+        self.first.wrapping_add((pixel - self.pixels.start).wrapping_mul(self.step))
+    }
+
+    /// At least those of its pixels that show `texels`.
+    #[inline]
+    pub fn showing(&self, texels: Range<u32>) -> Range<i32> {
+        let pace = (self.step.max(1) as f32).recip();
+        let pixel = |texel: u32| (texel as f32 * ONE_TEXEL as f32 - self.first as f32) * pace;
+        let length = self.pixels.len() as f32;
+        let within = |pixel: f32| self.pixels.start + pixel.max(0.0).min(length) as i32;
+        within(pixel(texels.start))..within(pixel(texels.end) + 1.5)
+    }
+}
+
+/// The ellipse inside an open portal's ring, which shows the far side.
+#[derive(Clone, Copy, Debug)]
+pub struct Opening {
+    pub from: Cell,
+    pub to: Cell,
+    /// The place of its middle across the picture, and the side of its billboard, in pixels.
+    pub x: f64,
+    pub size: f64,
+}
+
+impl Opening {
+    const HALF_WIDTH: f64 = 0.36;
+    const HALF_HEIGHT: f64 = 0.46;
+
+    pub fn columns(&self) -> Range<i32> {
+        let reach = Self::HALF_WIDTH * self.size;
+        first_pixel(self.x - reach)..first_pixel(self.x + reach)
+    }
+
+    /// Its height in column `x`, centred on the horizon.
+    pub fn rows(&self, x: usize) -> i32 {
+        let aside = (x as f64 + 0.5 - self.x) / (Self::HALF_WIDTH * self.size);
+        2 * ((1.0 - aside * aside).max(0.0).sqrt() * Self::HALF_HEIGHT * self.size + 0.5) as i32
+    }
+}

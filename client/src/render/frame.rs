@@ -1,0 +1,57 @@
+//! A [`Frame`] is where a picture goes, and a [`Style`] is how it is drawn.
+
+pub struct Frame<'a> {
+    /// `0x00RRGGBB`, in rows of exactly `width`. They are drawn fastest from a 64-byte boundary.
+    pub pixels: &'a mut [u32],
+    pub width: usize,
+    pub height: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Style {
+    /// Darkens what is far away, and the walls that face east or west.
+    pub shading: bool,
+    /// Shows the goal even if the map's file named none.
+    pub automatic_goal: bool,
+    /// From 0.25 to 1: the picture is drawn this much smaller, and enlarged into the frame.
+    pub scale: f32,
+    pub lens: Lens,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self { shading: true, automatic_goal: true, scale: 1.0, lens: Lens::Off }
+    }
+}
+
+impl Style {
+    const SMALLEST_SCALE: f32 = 0.25;
+
+    /// How many pixels are drawn for a side of the frame.
+    pub(super) fn scaled(self, side: usize) -> usize {
+        ((side as f32 * self.scale.clamp(Self::SMALLEST_SCALE, 1.0)).round() as usize).max(1)
+    }
+}
+
+/// Ways to show how raycasting works.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Lens {
+    #[default]
+    Off,
+    /// Walls collapse to the one row that the rays measure.
+    SingleRow,
+    /// Only this share of the columns has been drawn so far, from the left.
+    Columns(f32),
+}
+
+impl Lens {
+    /// The colour of the columns whose turn has not come.
+    pub(super) const UNDRAWN: u32 = 0x10_1014;
+
+    pub(super) fn columns_drawn(self, width: usize) -> usize {
+        match self {
+            Self::Columns(share) => ((share * width as f32).ceil() as usize).min(width),
+            Self::Off | Self::SingleRow => width,
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! The raycaster. A [`Renderer`] draws a scene on a [`Stage`] into a [`Frame`].
+//!
+//! `reference.rs` says in a page what colour each pixel has. `view.rs` and `paint/` reach the same
+//! colours quickly.
+
+mod atlas;
+mod billboard;
+mod column;
+mod crew;
+mod eye;
+mod frame;
+mod ground;
+mod paint;
+mod pixel;
+mod props;
+mod ray;
+mod renderer;
+mod sky;
+mod stage;
+mod view;
+mod wardrobe;
+
+#[cfg(test)]
+mod reference;
+#[cfg(test)]
+mod tests;
+
+pub use frame::{Frame, Lens, Style};
+pub use ray::ray_steps;
+pub use renderer::{Renderer, Timings};
+pub use stage::Stage;

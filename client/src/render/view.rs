@@ -1,0 +1,236 @@
+//! A [`View`] is all that one eye sees, worked out column by column and ready to be painted.
+//! Each open portal in it has a view of its own.
+
+use std::ops::Range;
+
+use cubrace_shared::geometry::Cell;
+
+use super::atlas::WIDEST_VECTOR;
+use super::billboard::Opening;
+use super::column::Column;
+use super::eye::Eye;
+use super::props::{OPENINGS, Outlook, Props};
+use super::ray::{self, Face, Hit, Trail};
+use super::stage::Stage;
+use crate::scene::Scene;
+
+pub struct View {
+    pub eye: Eye,
+    /// The columns that it has.
+    pub span: Range<usize>,
+    pub columns: Columns,
+    /// One for each vector of columns.
+    pub strips: Vec<Strip>,
+    /// For a view through a portal, the rows of each column that the opening shows.
+    pub shown: Vec<i32>,
+    pub props: Props,
+    /// The views through its openings, nearest first. Any further ones are stale.
+    pub beyond: Vec<View>,
+    nesting: usize,
+}
+
+/// [`Column`]s field by field, so that a vector loads many at once.
+pub struct Columns {
+    pub depth: Vec<f32>,
+    pub rows: Vec<i32>,
+    pub middle: Vec<i32>,
+    pub phase: Vec<i32>,
+    pub half_step: Vec<i32>,
+    pub light: Vec<u32>,
+}
+
+/// The extremes among the columns of one vector.
+#[derive(Clone, Copy, Default)]
+pub struct Strip {
+    pub fewest_rows: i32,
+    pub most_rows: i32,
+    pub longest_half_step: i32,
+}
+
+/// What the views of one frame share while they are surveyed.
+pub struct Survey<'a> {
+    pub stage: &'a Stage,
+    pub scene: &'a Scene,
+    /// The columns in a vector.
+    pub lanes: usize,
+    pub seen: &'a mut Seen,
+}
+
+/// The furnished cells that the rays of one view have crossed, each once.
+#[derive(Default)]
+pub struct Seen {
+    cells: Vec<Cell>,
+    /// A bit for each cell of the map.
+    marks: Vec<u64>,
+    map_width: usize,
+}
+
+impl Seen {
+    fn reset(&mut self, stage: &Stage) {
+        for cell in self.cells.drain(..) {
+            self.marks[(cell.y as usize * self.map_width + cell.x as usize) / 64] = 0;
+        }
+        self.cells.reserve(1024);
+        self.map_width = stage.map().width() as usize;
+        self.marks.resize(stage.map().parts().cells.len().div_ceil(64), 0);
+    }
+}
+
+impl Trail for Seen {
+    fn furnished(&mut self, cell: Cell) {
+        let index = cell.y as usize * self.map_width + cell.x as usize;
+        let (marks, mark) = (&mut self.marks[index / 64], 1 << (index % 64));
+        if *marks & mark == 0 {
+            *marks |= mark;
+            self.cells.push(cell);
+        }
+    }
+}
+
+impl Columns {
+    fn new(count: usize) -> Self {
+        let zeros = || vec![0; count];
+        let (depth, light) = (vec![0.0; count], vec![0; count]);
+        Self { depth, rows: zeros(), middle: zeros(), phase: zeros(), half_step: zeros(), light }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, x: usize, column: Column) {
+        self.depth[x] = column.depth;
+        self.rows[x] = column.rows;
+        self.middle[x] = column.middle;
+        self.phase[x] = column.phase;
+        self.half_step[x] = column.half_step;
+        self.light[x] = column.light;
+    }
+}
+
+impl View {
+    /// Has room for any eye of this one's width, and for every portal that it may look through.
+    pub fn new(eye: Eye, nesting: usize) -> Self {
+        let count = eye.width.next_multiple_of(WIDEST_VECTOR);
+        let openings = OPENINGS.get(nesting).copied().unwrap_or(0);
+        Self {
+            eye,
+            span: 0..0,
+            columns: Columns::new(count),
+            strips: vec![Strip::default(); count / 4],
+            shown: vec![0; count],
+            props: Props::new(),
+            beyond: (0..openings).map(|_| Self::new(eye, nesting + 1)).collect(),
+            nesting,
+        }
+    }
+
+    pub fn survey(&mut self, survey: &mut Survey, eye: Eye) {
+        (self.eye, self.span) = (eye, 0..eye.width);
+        self.look_from(survey, eye.cell(), 0.0);
+    }
+
+    /// The vectors that hold its columns.
+    #[inline]
+    pub fn vectors(&self, lanes: usize) -> Range<usize> {
+        self.span.start / lanes..self.span.end.div_ceil(lanes)
+    }
+
+    pub fn outlook<'a>(&'a self, stage: &'a Stage, scene: &'a Scene) -> Outlook<'a> {
+        let (columns, depths) = (self.span.clone(), &self.columns.depth);
+        Outlook {
+            stage,
+            scene,
+            eye: &self.eye,
+            near: 0.0,
+            nesting: self.nesting,
+            columns,
+            depths,
+            furnished: &[],
+        }
+    }
+
+    fn look_from(&mut self, survey: &mut Survey, start: Cell, near: f64) {
+        survey.seen.reset(survey.stage);
+        let [first, last] = [self.span.start, self.span.end - 1].map(|x| (x, self.cast(survey, start, x)));
+        self.fill(survey, last.0..last.0 + 1, last.1.face);
+        self.bisect(survey, start, first, last);
+        self.summarise(survey.lanes);
+
+        survey.seen.cells.sort_unstable();
+        let Self { eye, span, columns, props, beyond, nesting, .. } = self;
+        props.gather(&Outlook {
+            stage: survey.stage,
+            scene: survey.scene,
+            eye,
+            near,
+            nesting: *nesting,
+            columns: span.clone(),
+            depths: &columns.depth,
+            furnished: &survey.seen.cells,
+        });
+        let openings = props.billboards.iter().filter_map(|ring| Some((ring.opening?, ring.depth)));
+        for ((opening, depth), view) in openings.zip(beyond) {
+            view.eye = eye.through(opening.from, opening.to);
+            view.frame_by(opening, span, |x| depth < columns.depth[x], survey.lanes);
+            if !view.span.is_empty() {
+                view.look_from(survey, opening.to, depth.into());
+            }
+        }
+    }
+
+    /// Narrows the view to the columns in which `opening` is in sight.
+    fn frame_by(
+        &mut self,
+        opening: Opening,
+        outer: &Range<usize>,
+        in_sight: impl Fn(usize) -> bool,
+        lanes: usize,
+    ) {
+        let Range { start, end } = opening.columns();
+        let [start, end] = [start, end].map(|x| (x.max(0) as usize).clamp(outer.start, outer.end));
+        self.span = start..end;
+        let vectors = self.vectors(lanes);
+        for x in vectors.start * lanes..vectors.end * lanes {
+            self.shown[x] = if self.span.contains(&x) && in_sight(x) { opening.rows(x) } else { 0 };
+        }
+    }
+
+    fn cast(&self, survey: &mut Survey, start: Cell, x: usize) -> Hit {
+        ray::cast(survey.stage, survey.scene, &self.eye, start, x, survey.seen)
+    }
+
+    /// Fills the columns from `left` up to `right`. Where both rays meet one face, no whole cell can
+    /// lie between them, so the rays between need no casting.
+    fn bisect(&mut self, survey: &mut Survey, start: Cell, left: (usize, Hit), right: (usize, Hit)) {
+        let agree = left.1.face.is_some() && left.1.face == right.1.face;
+        if right.0 - left.0 <= 1 || (agree && !left.1.slipped_by && !right.1.slipped_by) {
+            return self.fill(survey, left.0..right.0, left.1.face);
+        }
+        let x = left.0.midpoint(right.0);
+        let middle = (x, self.cast(survey, start, x));
+        self.bisect(survey, start, left, middle);
+        self.bisect(survey, start, middle, right);
+    }
+
+    fn fill(&mut self, survey: &Survey, columns: Range<usize>, face: Option<Face>) {
+        match face {
+            Some(face) => columns
+                .for_each(|x| self.columns.set(x, Column::new(&survey.stage.atlas, &self.eye, &face, x))),
+            None => columns.for_each(|x| self.columns.set(x, Column::EMPTY)),
+        }
+    }
+
+    fn summarise(&mut self, lanes: usize) {
+        let vectors = self.vectors(lanes);
+        for x in (vectors.start * lanes..self.span.start).chain(self.span.end..vectors.end * lanes) {
+            self.columns.set(x, Column::EMPTY);
+        }
+        for vector in vectors {
+            let columns = vector * lanes..(vector + 1) * lanes;
+            let rows = &self.columns.rows[columns.clone()];
+            self.strips[vector] = Strip {
+                fewest_rows: rows.iter().copied().fold(i32::MAX, i32::min),
+                most_rows: rows.iter().copied().fold(0, i32::max),
+                longest_half_step: self.columns.half_step[columns].iter().copied().fold(0, i32::max),
+            };
+        }
+    }
+}

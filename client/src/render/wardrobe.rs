@@ -1,0 +1,159 @@
+//! The [`Wardrobe`] turns a level's paints and the bundled art into textures, each of them once.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use cubrace_server::bundle::Bundle;
+use cubrace_shared::map::{Bitmap, Image, ImageId, Level, Paint, Rgb, limits};
+
+use super::atlas::{Atlas, Picture, Texture};
+use super::pixel::{self, OPAQUE};
+
+/// A level with more pixels than this, which is four of the largest walls, wears them at half size.
+const ROOMY_PIXELS: usize = 4 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Source {
+    Nothing,
+    Colour(Rgb),
+    Bundled(String),
+    Own(ImageId),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Cut {
+    Rows,
+    Columns,
+    Sky,
+    Frames,
+}
+
+/// The frames of a sprite.
+pub type Animation = Arc<[Texture]>;
+
+/// What covers a floor or a ceiling, stored both ways so that a row of pixels can run along either.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cover {
+    pub rows: Texture,
+    pub columns: Texture,
+}
+
+pub struct Wardrobe<'a> {
+    level: &'a Level,
+    bundle: &'a Bundle,
+    crowded: bool,
+    atlas: Atlas,
+    made: HashMap<(Source, Cut), Animation>,
+}
+
+impl<'a> Wardrobe<'a> {
+    pub fn new(level: &'a Level, bundle: &'a Bundle) -> Self {
+        let pixels = level.images().iter().map(|image| match image {
+            Image::Pixels(bitmap) => bitmap.pixel_count(),
+            Image::Bundled(_) => 0,
+        });
+        let crowded = pixels.sum::<usize>() > ROOMY_PIXELS;
+        Self { level, bundle, crowded, atlas: Atlas::new(), made: HashMap::new() }
+    }
+
+    pub fn into_atlas(self) -> Atlas {
+        self.atlas
+    }
+
+    pub fn source(&self, paint: Paint) -> Source {
+        match paint {
+            Paint::Colour(colour) => Source::Colour(colour),
+            Paint::Image(id) => match &self.level.images()[usize::from(id.0)] {
+                Image::Bundled(name) => Source::Bundled(name.clone()),
+                Image::Pixels(_) => Source::Own(id),
+            },
+        }
+    }
+
+    /// Transposed, so that a column of the wall is a row of the texture.
+    pub fn wall(&mut self, source: Source) -> Texture {
+        self.cut(source, Cut::Columns)[0]
+    }
+
+    pub fn cover(&mut self, source: Source) -> Cover {
+        Cover { rows: self.cut(source.clone(), Cut::Rows)[0], columns: self.wall(source) }
+    }
+
+    pub fn sky(&mut self, source: Source) -> Texture {
+        self.cut(source, Cut::Sky)[0]
+    }
+
+    /// Bundled sprites are sheets of square frames, which come in reading order.
+    pub fn sprite(&mut self, source: Source) -> Animation {
+        self.cut(source, Cut::Frames)
+    }
+
+    fn cut(&mut self, source: Source, cut: Cut) -> Animation {
+        let key = (source, cut);
+        if let Some(made) = self.made.get(&key) {
+            return made.clone();
+        }
+        let mut picture = self.picture(&key.0);
+        if cut == Cut::Frames && matches!(key.0, Source::Own(_)) {
+            picture = cut_out(picture);
+        }
+        if self.crowded && matches!(key.0, Source::Own(_)) && cut != Cut::Sky {
+            picture = picture.halved();
+        }
+        let pictures = match (&key.0, cut) {
+            (_, Cut::Columns) => vec![picture.transposed()],
+            (Source::Bundled(name), Cut::Frames) => {
+                frames(&picture, if name == RACER { RACER_STRIDES } else { 1 })
+            }
+            _ => vec![picture],
+        };
+        let made: Animation = pictures.into_iter().map(|picture| self.atlas.add(picture)).collect();
+        self.made.insert(key, made.clone());
+        made
+    }
+
+    fn picture(&self, source: &Source) -> Picture {
+        match source {
+            Source::Nothing => Picture::from_fn(1, 1, |_, _| 0),
+            Source::Colour(colour) => Picture::from_fn(1, 1, |_, _| OPAQUE | colour.pixel()),
+            Source::Bundled(name) => self.bundle.art(name).as_ref().map_or_else(placeholder, premultiplied),
+            Source::Own(id) => match &self.level.images()[usize::from(id.0)] {
+                Image::Pixels(bitmap) => premultiplied(bitmap),
+                Image::Bundled(_) => placeholder(),
+            },
+        }
+    }
+}
+
+/// The racer's sheet has a column for each side, and a row for each stride.
+pub const RACER: &str = "sprite/racer";
+pub const RACER_SIDES: usize = 8;
+pub const RACER_STRIDES: usize = 4;
+
+fn premultiplied(bitmap: &Bitmap) -> Picture {
+    let pixels = bitmap.rgba.as_chunks().0.iter().copied().map(pixel::premultiplied).collect();
+    Picture { width: bitmap.width as usize, height: bitmap.height as usize, pixels }
+}
+
+/// Stands in for art that only a newer build has.
+fn placeholder() -> Picture {
+    Picture::from_fn(64, 64, |x, y| OPAQUE | if (x / 16 + y / 16) % 2 == 0 { 0x9a_5c9a } else { 0x4a_4452 })
+}
+
+fn frames(sheet: &Picture, rows: usize) -> Vec<Picture> {
+    let side = (sheet.height / rows).min(sheet.width);
+    let columns = sheet.width / side;
+    let frame = |index: usize| {
+        let (left, top) = (index % columns * side, index / columns * side);
+        Picture::from_fn(side, side, |x, y| sheet.at(left + x, top + y))
+    };
+    (0..columns * rows).take(limits::SPRITE_FRAMES).map(frame).collect()
+}
+
+/// Classic cub3d sprites have no transparency, and use pure black for it.
+fn cut_out(mut picture: Picture) -> Picture {
+    if picture.is_opaque() {
+        picture.pixels.iter_mut().filter(|pixel| **pixel == OPAQUE).for_each(|pixel| *pixel = 0);
+    }
+    picture
+}
