@@ -3,4 +3,5 @@
 pub mod bundle;
 pub mod cli;
 pub mod folders;
+pub mod maps;
 pub mod program;

@@ -1,0 +1,26 @@
+use cubrace_shared::cub::{Mode, TileOption};
+
+// How maps are read, wherever a command takes them. A doc comment would become that command's help.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct ReadOptions {
+    /// Take only what the 42 subject allows in a map
+    #[arg(long, env = "CUBRACE_STRICT", conflicts_with = "lenient", value_parser = clap::builder::BoolishValueParser::new())]
+    pub strict: bool,
+    /// Guess past a map's faults, and list each guess as a warning
+    #[arg(long, env = "CUBRACE_LENIENT", value_parser = clap::builder::BoolishValueParser::new())]
+    pub lenient: bool,
+    /// Say what a character of the grid is, as a TILE line would: --tile 'X goal'. May be repeated
+    #[arg(long = "tile", value_name = "'C KIND'", env = "CUBRACE_TILE", allow_hyphen_values = true)]
+    pub tiles: Vec<TileOption>,
+}
+
+impl ReadOptions {
+    /// Lenient wins, so that a map that strict mode refused can still be played anyway.
+    pub(super) fn mode(&self) -> Mode {
+        match (self.lenient, self.strict) {
+            (true, _) => Mode::Lenient,
+            (false, true) => Mode::Strict,
+            (false, false) => Mode::Normal,
+        }
+    }
+}

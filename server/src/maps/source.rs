@@ -1,0 +1,155 @@
+//! A [`MapSource`] says where one map comes from.
+
+use std::ffi::OsStr;
+use std::fmt;
+use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use cubrace_shared::maze::{Recipe, Size};
+use cubrace_shared::text;
+
+use super::Refusal;
+use super::fault::LoadFault;
+use crate::bundle::Bundle;
+
+/// Twice the most cells that a map may have.
+pub const FILE_BYTES: u64 = 32 << 20;
+/// Six digits are easy to read out to a friend.
+const FRESH_SEEDS: u64 = 1_000_000;
+/// The longest path on Linux.
+pub const PATH_LENGTH: usize = 4096;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum MapSource {
+    File(PathBuf),
+    /// By its file's stem, such as `01-courtyard`.
+    Bundled(String),
+    Maze(Recipe),
+    /// Another maze each time that it is loaded.
+    FreshMaze,
+}
+
+impl fmt::Display for MapSource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => f.write_str(&printable(path)),
+            Self::Bundled(name) => f.write_str(name),
+            Self::Maze(recipe) => recipe.fmt(f),
+            Self::FreshMaze => f.write_str("maze"),
+        }
+    }
+}
+
+pub fn printable(path: &Path) -> String {
+    text::plain(&path.to_string_lossy(), PATH_LENGTH)
+}
+
+/// The maps that one `MAP` argument names: at least one. A folder gives its `.cub` files, sorted.
+pub fn expand(argument: &OsStr, bundle: &Bundle) -> Result<Vec<MapSource>, Refusal> {
+    let (path, word) = (Path::new(argument), argument.to_string_lossy());
+    let bundled = || bundled_names(bundle).into_iter().find(|stem| is_known_as(stem, &word));
+    let sources = if word == "maze" {
+        Ok(vec![MapSource::FreshMaze])
+    } else if let Some(recipe) = word.strip_prefix("maze:") {
+        maze(recipe).map(|recipe| vec![MapSource::Maze(recipe)])
+    } else {
+        match (fs::metadata(path), bundled()) {
+            // A folder that has no maps must not hide the level of the same name.
+            (Ok(found), level) if found.is_dir() => {
+                folder(path).or_else(|fault| Ok(vec![MapSource::Bundled(level.ok_or(fault)?)]))
+            }
+            (Ok(_), _) => Ok(vec![MapSource::File(path.to_owned())]),
+            (Err(_), Some(level)) => Ok(vec![MapSource::Bundled(level)]),
+            (Err(error), None) if path.extension().is_some() || path.components().count() > 1 => {
+                Err(error.into())
+            }
+            (Err(_), None) => Err(unknown(bundle)),
+        }
+    };
+    sources.map_err(|fault| Refusal::of(&MapSource::File(path.to_owned()), fault))
+}
+
+/// The numbered levels, in order.
+pub fn campaign(bundle: &Bundle) -> Vec<MapSource> {
+    bundled_names(bundle)
+        .into_iter()
+        .filter(|stem| without_number(stem).is_some())
+        .map(MapSource::Bundled)
+        .collect()
+}
+
+pub fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(()) % FRESH_SEEDS
+}
+
+fn maze(recipe: &str) -> Result<Recipe, LoadFault> {
+    let (seed, size) = match recipe.split_once(':') {
+        Some((seed, size)) => (seed, size.parse()?),
+        None => (recipe, Size::USUAL),
+    };
+    Ok(Recipe { seed: seed.parse().map_err(|_| LoadFault::MazeSeed)?, size, keys: None })
+}
+
+fn folder(path: &Path) -> Result<Vec<MapSource>, LoadFault> {
+    let mut files =
+        fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, LoadFault>>()?;
+    files.retain(|file| is_cub(file) && !file.is_dir() && !is_finder_data(file));
+    files.sort();
+    if files.is_empty() {
+        Err(LoadFault::EmptyFolder)
+    } else {
+        Ok(files.into_iter().map(MapSource::File).collect())
+    }
+}
+
+/// macOS leaves a `._name` beside each file that it copies to a stick or into an archive.
+fn is_finder_data(file: &Path) -> bool {
+    file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"))
+}
+
+/// A file that is named just `.cub` counts, though it has no extension.
+pub fn is_cub(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().to_ascii_lowercase().ends_with(b".cub"))
+}
+
+fn bundled_names(bundle: &Bundle) -> Vec<String> {
+    let stems = bundle.maps.files().filter_map(|file| file.path().to_str()?.strip_suffix(".cub"));
+    let mut names: Vec<_> = stems.map(str::to_owned).collect();
+    names.sort();
+    names
+}
+
+fn without_number(stem: &str) -> Option<&str> {
+    stem.split_once('-').filter(|(number, _)| number.parse::<u32>().is_ok()).map(|(_, name)| name)
+}
+
+fn is_known_as(stem: &str, word: &str) -> bool {
+    [stem].into_iter().chain(without_number(stem)).any(|name| name.eq_ignore_ascii_case(word))
+}
+
+fn unknown(bundle: &Bundle) -> LoadFault {
+    let stems = bundled_names(bundle);
+    let levels: Vec<_> =
+        stems.iter().map(|stem| without_number(stem).unwrap_or(stem)).chain(["maze"]).collect();
+    LoadFault::NoSuchMap { levels: levels.join(", ") }
+}
+
+pub fn read_bundled<'a>(stem: &str, bundle: &'a Bundle) -> Result<&'a [u8], LoadFault> {
+    bundle.maps.get_file(format!("{stem}.cub")).map(|file| file.contents()).ok_or_else(|| unknown(bundle))
+}
+
+pub fn read_file(path: &Path) -> Result<Vec<u8>, LoadFault> {
+    // Opening a pipe would wait for ever, so look first.
+    let found = fs::metadata(path)?;
+    if !found.is_file() {
+        return Err(LoadFault::NotAFile);
+    }
+    if found.len() > FILE_BYTES {
+        return Err(LoadFault::FileTooLarge);
+    }
+    let mut bytes = Vec::with_capacity(found.len() as usize);
+    File::open(path)?.take(FILE_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
