@@ -48,8 +48,14 @@ pub enum Phase {
     /// Waiting for the level.
     #[default]
     Loading,
-    Lobby { held: bool, racers_missing: u32, starts_in: Option<Duration> },
-    Countdown { left: Duration },
+    Lobby {
+        held: bool,
+        racers_missing: u32,
+        starts_in: Option<Duration>,
+    },
+    Countdown {
+        left: Duration,
+    },
     Racing,
     Results(Arc<Results>),
 }
