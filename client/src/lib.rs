@@ -3,4 +3,5 @@
 pub mod cli;
 pub mod render;
 pub mod scene;
+pub mod settings;
 pub mod view;

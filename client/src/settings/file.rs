@@ -1,0 +1,81 @@
+//! Reading and writing `settings.toml`. A file that cannot be read is never written over.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow, ensure};
+use cubrace_server::folders::Folders;
+use cubrace_shared::text;
+use serde::{Deserialize, Serialize};
+
+use super::Settings;
+
+/// A full file is under a kilobyte.
+const MOST_BYTES: u64 = 64 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "u32")]
+pub struct Version(u32);
+
+impl Version {
+    pub const CURRENT: Self = Self(1);
+}
+
+impl TryFrom<u32> for Version {
+    type Error = String;
+
+    fn try_from(version: u32) -> Result<Self, String> {
+        let refusal = || format!("this release reads version {}, not {version}", Self::CURRENT.0);
+        (Self(version) == Self::CURRENT).then_some(Self::CURRENT).ok_or_else(refusal)
+    }
+}
+
+/// Read first, so that a newer file is refused for its version and not for a setting it has gained.
+#[derive(Deserialize)]
+struct Header {
+    #[serde(rename = "version")]
+    _version: Option<Version>,
+}
+
+impl Settings {
+    /// With no file, the defaults.
+    pub fn load(folders: &Folders) -> anyhow::Result<Self> {
+        let path = path(folders);
+        read(&path).with_context(|| format!("cannot read the settings; mend or delete {}", path.display()))
+    }
+
+    pub fn save(&self, folders: &Folders) -> anyhow::Result<()> {
+        Self::load(folders)?;
+        let path = path(folders);
+        self.write(&folders.settings, &path)
+            .with_context(|| format!("cannot save the settings in {}", path.display()))
+    }
+
+    /// By way of another file, so that a full disk or a crash leaves the old one whole.
+    fn write(&self, folder: &Path, path: &Path) -> anyhow::Result<()> {
+        fs::create_dir_all(folder)?;
+        let draft = path.with_extension(format!("{}.new", std::process::id()));
+        let written = fs::write(&draft, toml::to_string(self)?).and_then(|()| fs::rename(&draft, path));
+        Ok(written.inspect_err(|_| drop(fs::remove_file(&draft)))?)
+    }
+}
+
+fn path(folders: &Folders) -> PathBuf {
+    folders.settings.join("settings.toml")
+}
+
+fn read(path: &Path) -> anyhow::Result<Settings> {
+    use io::ErrorKind::{NotADirectory, NotFound};
+    let file = match File::open(path) {
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => return Ok(Settings::default()),
+        file => file?,
+    };
+    ensure!(file.metadata()?.len() <= MOST_BYTES, "it is larger than {} KiB", MOST_BYTES >> 10);
+    let source = io::read_to_string(file.take(MOST_BYTES))?;
+    toml::from_str::<Header>(&source).and_then(|_| toml::from_str(&source)).map_err(|error| {
+        let before = &source.as_bytes()[..error.span().map_or(0, |span| span.start.min(source.len()))];
+        let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
+        anyhow!("line {line}: {}", text::plain(error.message(), text::LINE_LIMIT))
+    })
+}
