@@ -1,10 +1,34 @@
 //! A [`Frame`] is where a picture goes, and a [`Style`] is how it is drawn.
 
+use super::atlas::WIDEST_VECTOR;
+
 pub struct Frame<'a> {
-    /// `0x00RRGGBB`, in rows of exactly `width`. They are drawn fastest from a 64-byte boundary.
+    /// `0x00RRGGBB`, in rows of exactly `width`.
     pub pixels: &'a mut [u32],
     pub width: usize,
     pub height: usize,
+}
+
+/// Pixels that start on a cache line, as a window's do, so that no vector straddles two.
+#[derive(Default)]
+pub struct PixelBuffer(Vec<u32>);
+
+impl PixelBuffer {
+    pub fn new(count: usize) -> Self {
+        Self(vec![0; count + WIDEST_VECTOR])
+    }
+
+    /// Allocates only to grow.
+    pub fn resize(&mut self, count: usize) {
+        self.0.resize(count + WIDEST_VECTOR, 0);
+    }
+
+    #[inline]
+    pub fn pixels(&mut self) -> &mut [u32] {
+        let start = self.0.as_ptr().addr().wrapping_neg() / size_of::<u32>() % WIDEST_VECTOR;
+        let count = self.0.len().saturating_sub(WIDEST_VECTOR);
+        self.0.get_mut(start..start + count).unwrap_or_default()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

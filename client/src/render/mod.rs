@@ -25,7 +25,7 @@ mod reference;
 #[cfg(test)]
 mod tests;
 
-pub use frame::{Frame, Lens, Style};
+pub use frame::{Frame, Lens, PixelBuffer, Style};
 pub use ray::ray_steps;
 pub use renderer::{Renderer, Timings};
 pub use stage::Stage;

@@ -2,25 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::render::atlas::WIDEST_VECTOR;
 use crate::render::pixel::{FULL, OPAQUE, Tint};
-
-/// Pixels that start on a cache line.
-#[derive(Default)]
-pub struct Buffer(Vec<u32>);
-
-impl Buffer {
-    pub fn resize(&mut self, count: usize) {
-        self.0.resize(count + WIDEST_VECTOR, 0);
-    }
-
-    #[inline]
-    pub fn pixels(&mut self) -> &mut [u32] {
-        let start = self.0.as_ptr().addr().wrapping_neg() / size_of::<u32>() % WIDEST_VECTOR;
-        let count = self.0.len() - WIDEST_VECTOR;
-        &mut self.0[start..start + count]
-    }
-}
 
 #[inline(always)]
 pub fn load<S: Simd, V: SimdBase<S>>(simd: S, values: &[V::Element], at: usize) -> V {

@@ -18,10 +18,11 @@ pub use band::Bands;
 pub use sky::SkyColumns;
 
 use super::atlas::WIDEST_VECTOR;
+use super::frame::PixelBuffer;
 use super::stage::Stage;
 use super::view::View;
 use band::{Band, ROWS};
-use lanes::Buffer;
+
 use overlay::Overlay;
 
 /// The pixels in a vector.
@@ -36,7 +37,7 @@ pub fn lanes(simd: Level) -> usize {
 #[derive(Default)]
 pub struct Palette {
     /// For a band that cannot be painted straight into the frame.
-    spare: Buffer,
+    spare: PixelBuffer,
     /// For the picture, the views through its portals, and the views through theirs.
     layers: [Layer; 3],
 }
@@ -45,7 +46,7 @@ pub struct Palette {
 struct Layer {
     overlay: Overlay,
     /// For a view through one of its portals.
-    beyond: Buffer,
+    beyond: PixelBuffer,
 }
 
 impl Palette {

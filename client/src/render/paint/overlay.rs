@@ -6,9 +6,10 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::band::{Band, ROWS};
-use super::lanes::{self, Buffer, Tints, load, over, pick, store};
+use super::lanes::{self, Tints, load, over, pick, store};
 use crate::render::atlas::{Atlas, FRACTION};
 use crate::render::billboard::Billboard;
+use crate::render::frame::PixelBuffer;
 use crate::render::pixel::OPAQUE;
 use crate::render::view::View;
 
@@ -23,7 +24,7 @@ enum Coverage {
 #[derive(Default)]
 pub struct Overlay {
     /// Block after block, each of one vector by one band.
-    blocks: Buffer,
+    blocks: PixelBuffer,
     coverage: Vec<Coverage>,
 }
 

@@ -1,0 +1,52 @@
+//! What `shot` and `bench` both need: one map, and a [`FrameSize`].
+
+use std::ffi::OsStr;
+use std::str::FromStr;
+
+use anyhow::{Context, bail};
+use cubrace_server::bundle::Bundle;
+use cubrace_server::maps::{self, Loaded, ReadOptions};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FrameSize {
+    pub width: usize,
+    pub height: usize,
+}
+
+impl FrameSize {
+    /// Room for 8K either way up.
+    const LONGEST_SIDE: usize = 8192;
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("a size is WIDTHxHEIGHT, such as 1280x720, with each side from 1 to {}", FrameSize::LONGEST_SIDE)]
+pub struct BadSize;
+
+impl FromStr for FrameSize {
+    type Err = BadSize;
+
+    fn from_str(text: &str) -> Result<Self, BadSize> {
+        let side =
+            |side: &str| side.trim().parse().ok().filter(|side| (1..=Self::LONGEST_SIDE).contains(side));
+        let (width, height) = text.split_once(['x', 'X', '×']).ok_or(BadSize)?;
+        Ok(Self { width: side(width).ok_or(BadSize)?, height: side(height).ok_or(BadSize)? })
+    }
+}
+
+/// With no `argument`, the campaign's first level.
+pub fn load_one(argument: Option<&OsStr>, options: &ReadOptions, bundle: &Bundle) -> anyhow::Result<Loaded> {
+    let sources = match argument {
+        Some(argument) => maps::expand(argument, bundle)?,
+        None => maps::campaign(bundle).into_iter().take(1).collect(),
+    };
+    if let [first, _, ..] = &sources[..] {
+        bail!("that folder has {} maps; name one of them, such as {first}", sources.len());
+    }
+    let source = sources.first().context("this build has no levels of its own; name a map")?;
+    let loaded = maps::load(source, options, bundle)?;
+    let warnings = loaded.warnings.to_string();
+    if !warnings.is_empty() {
+        eprintln!("{warnings}");
+    }
+    Ok(loaded)
+}
