@@ -86,6 +86,24 @@ fn it_dodges_fire_that_comes_down_its_line() {
 }
 
 #[test]
+fn it_goes_round_a_corridor_that_a_firepit_fires_down() {
+    let map = sketch(
+        "TILE = firepit west
+         1111111111111111111111111
+         1E00000000000000000000=G1
+         1011111111111111111111101
+         1011111111111111111111101
+         1011111111111111111111101
+         1011111111111111111111101
+         1011111111111111111111101
+         1011111111111111111111101
+         1000000000000000000000001
+         1111111111111111111111111",
+    );
+    assert!(matches!(events_driving(&map)[..], [Event::Finish(_)]));
+}
+
+#[test]
 fn bots_finish_and_the_weak_ones_are_slow() {
     let total_time = |skill| -> u64 {
         let maps = (0..20).filter_map(|seed| settle(strewn(seed, "", "NKDDDD")).ok());

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BinaryHeap, HashMap};
 
 use super::{Duty, Route, Step};
 use crate::geometry::Cell;
-use crate::map::{Circuit, Circuits, KeyRing, Kind, Map};
+use crate::map::{Aim, Circuit, Circuits, Fire, KeyRing, Kind, Map};
 use crate::sim::{LEVER_TICKS, Racer, World};
 use crate::time::TICKS_PER_SECOND;
 
@@ -16,6 +16,8 @@ const PER_SECOND: u64 = 70;
 const DOOR_WAIT: u32 = 14;
 /// Not time but risk: a firepit may launch, and a portal that should be shut may be open.
 const HAZARD: u32 = 100;
+/// A firepit met head on may have a corridor with no room to dodge, so almost any way round is better.
+const HEAD_ON: u32 = 3000;
 
 /// Each set of keys can cost a visit to every cell. Within this many visits every order of keys is
 /// tried; past it, only keys that take the search further than it has been.
@@ -250,6 +252,11 @@ impl<'a> Search<'a> {
                 let crossing = self.record(cell, place.from);
                 self.crossings.push(crossing);
                 self.offer_with_and_without_timer(Place { cell: to, from: crossing, ..place });
+            }
+            Kind::Firepit(Fire { aim: Aim::Straight(side), harmless: false })
+                if cell.towards(side) == from.cell =>
+            {
+                self.offer(Place { cost: place.cost.saturating_add(HEAD_ON), ..place });
             }
             Kind::Portal { .. } | Kind::Firepit(_) => {
                 self.offer(Place { cost: place.cost.saturating_add(HAZARD), ..place });
