@@ -40,7 +40,7 @@ fn meanings(grid: &Grid, palette: &Palette, faults: &mut Faults) -> Vec<Meaning>
     let mut meanings = Vec::new();
     for ((symbol, known), touches_outside) in grid.symbols.iter().zip(known).zip(touches_outside) {
         let (character, place) = (symbol.character, grid.places.of(symbol.first));
-        if known.is_none() {
+        if known.is_none() && (palette.is_legend || !faults.is_strict()) {
             faults.add(
                 place,
                 Problem::UnknownCharacter { symbol: character, count: symbol.count, touches_outside },

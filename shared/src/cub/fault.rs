@@ -56,9 +56,13 @@ impl Faults {
         }
     }
 
+    pub(super) fn is_strict(&self) -> bool {
+        self.mode == Mode::Strict
+    }
+
     /// Notes something that only strict mode minds. Options are the user's own choice, and pass.
     pub(super) fn extension(&mut self, place: Option<Place>, extension: Extension) {
-        if self.mode == Mode::Strict && place.is_some() {
+        if self.is_strict() && place.is_some() {
             self.add(place, Problem::NotInSubject(extension));
         }
     }

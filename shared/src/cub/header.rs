@@ -102,6 +102,10 @@ impl<'a> Header<'a> {
             Key::Sprite => ImageUse::Sprite,
             Key::Resolution | Key::Name | Key::Author | Key::Tile => return None,
         };
+        if paint::colour(value).is_ok() {
+            faults.add(value.place(), Problem::ColourForImage);
+            return None;
+        }
         self.images.add(value, used_as, faults).map(Paint::Image)
     }
 
@@ -156,7 +160,7 @@ impl<'a> Header<'a> {
                 _ => &[],
             };
             if !stand_ins.iter().chain([&key]).any(|key| self.values.contains_key(key)) {
-                faults.add(Some(end), Problem::MissingKey(key));
+                faults.add(Some(end), Problem::MissingKey { key, name: self.dialect.name_of(key) });
             }
         }
     }

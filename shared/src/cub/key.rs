@@ -48,10 +48,6 @@ const OURS: Spellings =
     &[("NAME", Key::Name), ("AUTHOR", Key::Author), ("SKY", Key::Sky), ("TILE", Key::Tile)];
 
 impl Key {
-    pub(super) fn name(self) -> &'static str {
-        Dialect::Usual.spellings().find(|(_, key)| *key == self).map_or("", |(name, _)| name)
-    }
-
     pub(super) fn purpose(self) -> String {
         match self {
             Self::Wall(side) => format!("the {} wall", side_name(side)),
@@ -62,8 +58,8 @@ impl Key {
 
     pub(super) fn example(self) -> String {
         match self {
-            Self::Wall(side) => format!("{} ./{}.png", self.name(), side_name(side)),
-            _ => format!("{} 90,90,110", self.name()),
+            Self::Wall(side) => format!("./{}.png", side_name(side)),
+            _ => "90,90,110".to_owned(),
         }
     }
 }
@@ -108,6 +104,10 @@ impl Dialect {
             }
         }
         dialect
+    }
+
+    pub fn name_of(self, key: Key) -> &'static str {
+        self.spellings().find(|spelling| spelling.1 == key).map_or("", |(name, _)| name)
     }
 
     /// Of two spellings that are alike, the first counts.

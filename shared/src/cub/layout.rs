@@ -58,7 +58,7 @@ pub fn split<'a>(text: &'a str, header: &mut Header<'a>, faults: &mut Faults) ->
             }
             (Line::Doubtful, None) => {
                 let (word, _) = span.first_word();
-                faults.add(word.place(), Problem::UnknownKey(word.text.into()));
+                faults.add(word.place(), stray_in_header(word.text, header));
                 continue;
             }
             (Line::Blank, None) => continue,
@@ -98,6 +98,15 @@ fn classify<'a>(span: Span<'a>, header: &Header<'a>, in_grid: bool) -> Line<'a> 
     }
     let begins_as_row = matches!(first, '0' | '1') || header.dialect == Dialect::Legend && text.contains('@');
     if only_cells || begins_as_row { Line::Row } else { Line::Doubtful }
+}
+
+/// No key has a character three times running, and the top wall of a grid nearly always does.
+fn stray_in_header(word: &str, header: &Header) -> Problem {
+    let has_a_run = word.as_bytes().windows(3).any(|run| run[0] == run[1] && run[1] == run[2]);
+    match word.chars().find(|&c| !header.is_grid_character(c)) {
+        Some(symbol) if has_a_run && !word.contains('/') => Problem::RowOfUnknowns(symbol),
+        _ => Problem::UnknownKey(word.into()),
+    }
 }
 
 /// Rows can look like header lines, as `S 0 1` and `C0001` do.

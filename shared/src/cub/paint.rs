@@ -61,7 +61,7 @@ pub fn is_path(value: &str) -> bool {
     !after_number.starts_with(',') && (value.contains(['/', '\\']) || has_extension || is_word)
 }
 
-fn colour(value: Span<'_>) -> Result<Rgb, (Span<'_>, Problem)> {
+pub fn colour(value: Span<'_>) -> Result<Rgb, (Span<'_>, Problem)> {
     let has_commas = value.text.contains(',');
     let count =
         if has_commas { value.text.split(',').count() } else { value.text.split_whitespace().count() };

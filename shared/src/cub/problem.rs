@@ -15,8 +15,12 @@ pub enum Problem {
     RepeatedKey { key: Quoted, first: usize },
     #[error("{0} has no value")]
     NoValue(Quoted),
-    #[error("the header does not give {} (`{}`)", .0.purpose(), .0.name())]
-    MissingKey(Key),
+    #[error("the header does not give {} (`{name}`)", .key.purpose())]
+    MissingKey { key: Key, name: &'static str },
+    #[error("this looks like a row of the grid, but {} has no meaning there", Quoted::from(*.0))]
+    RowOfUnknowns(char),
+    #[error("this key takes an image, not a colour")]
+    ColourForImage,
     #[error("this header line comes after the grid, which starts on line {0}")]
     HeaderAfterGrid(usize),
     #[error("this text follows the grid, and is no part of it")]
@@ -67,7 +71,13 @@ impl Problem {
     /// What the author can do about it.
     pub fn mend(&self) -> String {
         let fixed = match self {
-            Self::MissingKey(key) => return format!("add a line such as `{}` above the grid", key.example()),
+            Self::MissingKey { key, name } => {
+                return format!("add a line such as `{name} {}` above the grid", key.example());
+            }
+            Self::RowOfUnknowns(symbol) => return declaring(*symbol, true),
+            Self::ColourForImage => {
+                "name an image; for walls of one colour, add a line like `TILE 1 wall 200,40,40`"
+            }
             Self::UnknownCharacter { symbol, touches_outside, .. } => {
                 return declaring(*symbol, *touches_outside);
             }
@@ -102,11 +112,15 @@ impl Problem {
     /// What the parser did about a guessable problem.
     pub fn guess(&self) -> Option<&'static str> {
         Some(match self {
-            Self::UnknownKey(_) | Self::TextAfterGrid | Self::Tile(_) | Self::Legend(_) => {
-                "the line is skipped"
-            }
+            Self::UnknownKey(_)
+            | Self::RowOfUnknowns(_)
+            | Self::TextAfterGrid
+            | Self::Tile(_)
+            | Self::Legend(_) => "the line is skipped",
             Self::RepeatedKey { .. } | Self::SecondStart(_) => "the first is used",
-            Self::NoValue(_) | Self::MissingKey(_) | Self::UnnamedImage(_) => "a default is used",
+            Self::NoValue(_) | Self::MissingKey { .. } | Self::ColourForImage | Self::UnnamedImage(_) => {
+                "a default is used"
+            }
             Self::ColourCount(_) | Self::ColourGap | Self::ColourComma | Self::ColourNumber(_) => {
                 "a default colour is used"
             }

@@ -19,7 +19,7 @@ pub fn sketch(text: &str) -> Map {
     let faults: Vec<_> = parsed
         .faults
         .errors()
-        .filter(|fault| !matches!(fault.problem, Problem::MissingKey(_)))
+        .filter(|fault| !matches!(fault.problem, Problem::MissingKey { .. }))
         .map(|fault| format!("{} at {:?}", fault.problem, fault.place))
         .collect();
     match parsed.map {

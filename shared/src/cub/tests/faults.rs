@@ -1,0 +1,145 @@
+use super::*;
+use crate::map::limits;
+
+#[test]
+fn one_run_reports_every_fault_at_its_place() {
+    let text =
+        "NO n.png\nSO\nno m.png\nNORTH x\nWE w.png\nF 1,,3\nC 1,2,3x\n11111\n1NXS0\n11111\nDO d.png\n\nbye";
+    let expected = [
+        "2:1 NoValue",
+        "3:1 RepeatedKey",
+        "4:1 UnknownKey",
+        "6:5 ColourGap",
+        "7:7 ColourNumber",
+        "8:1 MissingKey",
+        "9:3 UnknownCharacter",
+        "9:4 SecondStart",
+        "9:5 Leak",
+        "11:1 HeaderAfterGrid",
+        "13:1 TextAfterGrid",
+    ];
+    assert_eq!(errors(text, Mode::Normal), expected);
+    assert_eq!(errors(text, Mode::Lenient), [""; 0]);
+}
+
+#[test]
+fn a_colour_is_three_plain_numbers() {
+    for colour in [
+        "256,0,0", "-1,0,0", "+1,0,0", "1,2", "1,2,3,4", "1,2,3,", ",1,2,3", "1 2,3", "1.5,2,3", "0xff00ff",
+        "a,b,c",
+    ] {
+        let found = errors(&format!("{}{ROOM}", HEADER.replace("1,2,3", colour)), Mode::Normal);
+        assert!(
+            matches!(&found[..], [fault] if fault.starts_with("5:") && fault.contains("Colour")),
+            "{colour}: {found:?}"
+        );
+    }
+    assert_eq!(
+        errors(&format!("{}{ROOM}", HEADER.replace("n.png", "1,2,3")), Mode::Normal),
+        ["1:4 ColourForImage"]
+    );
+}
+
+#[test]
+fn synonyms_are_one_key() {
+    assert_eq!(errors(&format!("{HEADER}DO a.png\nD b.png\n{ROOM}"), Mode::Normal), ["8:1 RepeatedKey"]);
+}
+
+#[test]
+fn a_bad_tile_line_is_marked_where_it_goes_wrong() {
+    for (line, column) in [
+        ("XX goal", 6),
+        ("X gaol", 8),
+        ("X key pink", 12),
+        ("X goal now", 13),
+        ("X wall a b", 13),
+        ("X portal", 14),
+    ] {
+        assert_eq!(
+            errors(&format!("{HEADER}TILE {line}\n{ROOM}"), Mode::Normal),
+            [format!("7:{column} Tile")]
+        );
+    }
+}
+
+#[test]
+fn strict_mode_refuses_each_extension() {
+    let text = format!("{HEADER}{ROOM}");
+    for (subject, extension) in [
+        ("NO n", "no n"),
+        ("NO n", "NO./n"),
+        ("NO n", "R 1 1\nNO n"),
+        ("NO n", "# note\nNO n"),
+        ("1,2,3", "1 2 3"),
+        ("1,2,3", "f.png"),
+        ("N0", "ND"),
+    ] {
+        let text = text.replace(subject, extension);
+        opened(&text);
+        assert!(
+            matches!(&errors(&text, Mode::Strict)[..], [fault] if fault.ends_with("NotInSubject")),
+            "{extension}"
+        );
+    }
+}
+
+#[test]
+fn leaks_count_whether_or_not_they_can_be_reached() {
+    assert_eq!(errors(&format!("{HEADER}{ROOM}\n101\n111"), Mode::Normal), ["11:2 Leak"]);
+    assert_eq!(errors(&format!("{HEADER}11111\n1N 01\n11111"), Mode::Normal), ["8:2 Leak", "8:4 Leak"]);
+    opened(&format!("{HEADER} 1\n1N1\n 1\n\n1"));
+}
+
+#[test]
+fn lenient_mode_walls_leaks_in_and_still_knows_where_cells_were() {
+    let parsed = parse(&format!("{HEADER}N01\n111"), Mode::Lenient, &[]);
+    assert_eq!(
+        [parsed.kind(0, 1), parsed.kind(1, 0), parsed.kind(1, 1)],
+        [Kind::Wall, Kind::Wall, Kind::Floor]
+    );
+    assert_eq!(parsed.leaks, [Cell::new(1, 1), Cell::new(2, 1)]);
+    assert_eq!(parsed.places.of(Cell::new(2, 1)), Some(Place::at(7, 2)));
+}
+
+#[test]
+fn lenient_mode_guesses_at_characters_and_tabs() {
+    let parsed = parse(&format!("{HEADER}    14441\n\t1NX41\n    11111"), Mode::Lenient, &[]);
+    assert_eq!([parsed.kind(6, 1), parsed.kind(7, 1)], [Kind::Floor, Kind::Wall]);
+    assert_eq!(parsed.places.of(Cell::new(6, 1)), Some(Place::at(8, 4)));
+}
+
+#[test]
+fn a_top_wall_of_unknown_characters_is_not_called_a_key() {
+    assert_eq!(errors(&format!("{HEADER}4444\n{ROOM}"), Mode::Normal), ["7:1 RowOfUnknowns"]);
+}
+
+#[test]
+fn no_mode_opens_a_map_without_a_grid_or_a_start() {
+    assert_eq!(errors(HEADER, Mode::Lenient), ["6:1 NoGrid"]);
+    assert_eq!(errors(&format!("{HEADER}111\n101\n111"), Mode::Lenient), ["7:1 NoStart"]);
+}
+
+#[test]
+fn each_limit_is_met_exactly() {
+    let problems = |grid: &str| -> Vec<_> {
+        let parsed = parse(&format!("{HEADER}{grid}"), Mode::Lenient, &[]);
+        parsed.faults.errors().map(|fault| fault.problem.clone()).collect()
+    };
+    let side = limits::SIDE as usize;
+    let wide = |width| format!("{}\n{ROOM}", "1".repeat(width));
+    let tall = |height: usize| format!("{ROOM}{}1\n\n\n", "\n".repeat(height - 4));
+    assert_eq!((problems(&wide(side)), problems(&tall(side))), (vec![], vec![]));
+    assert_eq!(problems(&wide(side + 1)), [Problem::PastLimit(Limit::Side)]);
+    assert_eq!(problems(&tall(side + 1)), [Problem::PastLimit(Limit::Side)]);
+    assert_eq!(problems(&tall(2 * side)), [Problem::PastLimit(Limit::Side)]);
+    assert_eq!(problems(&format!("{}{}", wide(side), tall(1000))), [Problem::PastLimit(Limit::Cells)]);
+    let keys = format!("1{}1\n", "K".repeat(300)).repeat(300);
+    assert_eq!(problems(&format!("{ROOM}{keys}")), [Problem::PastLimit(Limit::Objects)]);
+}
+
+#[test]
+fn a_flood_of_one_fault_does_not_hide_another() {
+    let parsed = parse(&format!("{}{HEADER}111\n1N0\n111", "junk\n".repeat(1000)), Mode::Normal, &[]);
+    assert_eq!((parsed.faults.listed.len(), parsed.faults.unlisted), (13, 988));
+    assert!(matches!(parsed.faults.listed[12].problem, Problem::Leak(_)));
+}

@@ -1,0 +1,81 @@
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+
+const PIECES: &[&str] = &[
+    "\n",
+    "\n",
+    "\n",
+    "\r\n",
+    " ",
+    "\t",
+    "1",
+    "111",
+    "0",
+    "N",
+    "D",
+    "K",
+    "G",
+    "2",
+    "@",
+    "(",
+    "!",
+    ",",
+    "#",
+    "\"",
+    "é",
+    "\u{1b}",
+    "NO ",
+    "F ",
+    "S ",
+    "a.png",
+    "255",
+    "\nTILE ",
+    " wall ",
+    " portal ",
+    " lever ",
+    "\nA abcd\n",
+    " 1/(",
+];
+
+fn jumble() -> impl Strategy<Value = String> {
+    prop::collection::vec(select(PIECES), 0..80).prop_map(|pieces| pieces.concat())
+}
+
+fn rough_grid() -> impl Strategy<Value = Vec<String>> {
+    prop::collection::vec("1[0111 DKG]{0,6}", 1..6)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn lenient_mode_gives_a_map_or_a_fatal_fault(text in jumble()) {
+        let parsed = parse(&text, Mode::Lenient, &[]);
+        prop_assert_eq!(parsed.map.is_some(), parsed.faults.errors().next().is_none());
+    }
+
+    #[test]
+    fn every_fault_lies_in_the_file_and_is_safe_to_print(text in jumble()) {
+        for Fault { place, problem } in parse(&text, Mode::Strict, &[]).faults.listed {
+            let place = place.unwrap();
+            let line = text.lines().nth(place.line - 1).or(text.is_empty().then_some(""));
+            prop_assert!(place.column <= line.unwrap().chars().count() + 1);
+            prop_assert!(!(problem.to_string() + &problem.mend()).contains(char::is_control));
+        }
+    }
+
+    #[test]
+    fn leaks_are_the_open_cells_beside_nothing(rows in rough_grid()) {
+        let rows: Vec<_> = ROOM.lines().map(str::to_owned).chain(rows).collect();
+        let at = |x: usize, y: usize| rows.get(y).and_then(|row| row.as_bytes().get(x)).copied().unwrap_or(b' ');
+        let cells = (1..rows.len()).flat_map(|y| (1..8).map(move |x| (x, y)));
+        let leaks = cells.filter(|&(x, y)| {
+            !b" 1".contains(&at(x, y)) && [at(x - 1, y), at(x + 1, y), at(x, y - 1), at(x, y + 1)].contains(&b' ')
+        });
+        let expected: Vec<_> = leaks.map(|(x, y)| Cell::new(x as i32, y as i32)).collect();
+        prop_assert_eq!(parse(&(HEADER.to_owned() + &rows.join("\n")), Mode::Normal, &[]).leaks, expected);
+    }
+}
