@@ -1,0 +1,4 @@
+//! End-to-end tests, which run the two programs.
+
+mod check;
+mod corpus;
