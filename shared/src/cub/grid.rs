@@ -47,8 +47,8 @@ impl CellPlaces {
         let (line, tabs) = self.rows.get(usize::try_from(cell.y - self.origin.y).ok()?)?;
         let x = usize::try_from(cell.x - self.origin.x).ok()?;
         let column = self.spaced_from.map_or(x, |first| first + 2 * x);
-        let widened: usize =
-            tabs.iter().map(|&tab| column.saturating_sub(tab.into()).min(TAB_WIDTH - 1)).sum();
+        // No cell lies within a tab, so each tab before it has its full width.
+        let widened = (TAB_WIDTH - 1) * tabs.partition_point(|&tab| usize::from(tab) + TAB_WIDTH <= column);
         Some(Place::at(*line, column - widened + 1))
     }
 }

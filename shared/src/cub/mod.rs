@@ -59,6 +59,12 @@ pub struct Parsed {
     pub leaks: Vec<Cell>,
 }
 
+impl Parsed {
+    fn without_map(images: Vec<ImageRef>, faults: Faults) -> Self {
+        Self { map: None, images, faults, places: CellPlaces::default(), leaks: Vec::new() }
+    }
+}
+
 /// A file's bytes as text: UTF-8, unless a byte-order mark says UTF-16.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
@@ -67,6 +73,10 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 /// `tiles` override the file's own `TILE` lines.
 pub fn parse(text: &str, mode: Mode, tiles: &[TileOption]) -> Parsed {
     let mut faults = Faults::new(mode);
+    if let Some(problem) = without_lines(text) {
+        faults.add(Some(Place::at(1, 1)), problem);
+        return Parsed::without_map(Vec::new(), faults);
+    }
     let mut header = Header::new(key::Dialect::of(text));
     for tile in tiles {
         header.declare_from_option(tile, &mut faults);
@@ -79,6 +89,14 @@ pub fn parse(text: &str, mode: Mode, tiles: &[TileOption]) -> Parsed {
         Some(built) => {
             Parsed { map: Some(built.map), images, faults, places: built.places, leaks: built.leaks }
         }
-        None => Parsed { map: None, images, faults, places: CellPlaces::default(), leaks: Vec::new() },
+        None => Parsed::without_map(images, faults),
+    }
+}
+
+/// Listing each key that such a file lacks would only hide the cause.
+fn without_lines(text: &str) -> Option<Problem> {
+    match text.trim() {
+        "" => Some(Problem::Empty),
+        text => (!text.contains('\n') && text.contains('\r')).then_some(Problem::BareReturns),
     }
 }

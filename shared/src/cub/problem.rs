@@ -39,6 +39,10 @@ pub enum Problem {
     Legend(&'static str),
     #[error("no line gives an image the name {0}")]
     UnnamedImage(Quoted),
+    #[error("the file is empty")]
+    Empty,
+    #[error("the file's lines end in a carriage return alone, so it reads as one line")]
+    BareReturns,
     #[error("the file has no grid")]
     NoGrid,
     #[error("the grid has no start")]
@@ -63,7 +67,9 @@ impl Problem {
     pub fn gravity(&self) -> Gravity {
         match self {
             Self::PortalToNowhere(_) => Gravity::Remark,
-            Self::NoGrid | Self::NoStart | Self::PastLimit(_) => Gravity::Fatal,
+            Self::Empty | Self::BareReturns | Self::NoGrid | Self::NoStart | Self::PastLimit(_) => {
+                Gravity::Fatal
+            }
             _ => Gravity::Guessable,
         }
     }
@@ -97,6 +103,8 @@ impl Problem {
             }
             Self::Legend(_) => "write it like `a wood.png`, `A abcd`, `0 floor.png ceiling.png` or `! 1/<`",
             Self::UnnamedImage(_) => "name each image on a line such as `a wood.png`",
+            Self::Empty => "write a header and a grid in it; `server maze` prints an example",
+            Self::BareReturns => "save it with LF or CRLF line ends",
             Self::NoGrid => "draw one below the header: `1` is a wall, `0` floor and `N` the start",
             Self::NoStart => "put N, S, E or W on a floor cell, for the way that racers face",
             Self::SecondStart(_) => "keep one start, and make the others `0`",

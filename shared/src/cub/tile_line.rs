@@ -74,7 +74,7 @@ impl<'a> Details<'a, '_> {
             "fireball" => Meaning::Object(Kind::Fireball(self.fire()?)),
             _ => return Err((self.kind, KINDS)),
         };
-        if self.rest.text.is_empty() { Ok(meaning) } else { Err((self.rest, "to end before this")) }
+        if self.rest.text.is_empty() { Ok(meaning) } else { Err((self.rest, "nothing more")) }
     }
 
     /// Takes the next word only if `read` makes something of it.

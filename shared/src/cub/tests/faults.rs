@@ -120,6 +120,12 @@ fn no_mode_opens_a_map_without_a_grid_or_a_start() {
 }
 
 #[test]
+fn a_file_without_lines_gets_one_fault() {
+    assert_eq!(errors(" \n\n", Mode::Normal), ["1:1 Empty"]);
+    assert_eq!(errors(&format!("{HEADER}{ROOM}").replace('\n', "\r"), Mode::Normal), ["1:1 BareReturns"]);
+}
+
+#[test]
 fn each_limit_is_met_exactly() {
     let problems = |grid: &str| -> Vec<_> {
         let parsed = parse(&format!("{HEADER}{grid}"), Mode::Lenient, &[]);
