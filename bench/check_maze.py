@@ -43,10 +43,14 @@ def check(server: str, side: int, seed: int, folder: Path) -> Cost:
 
 def main(server: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        runs = [[check(server, side, seed, Path(folder)) for side in (SMALL, LARGE)] for seed in SEEDS]
-    for side, costs in zip((SMALL, LARGE), zip(*runs)):
+        runs = [
+            [check(server, side, seed, Path(folder)) for side in (SMALL, LARGE)] for seed in SEEDS
+        ]
+    for side, costs in zip((SMALL, LARGE), zip(*runs, strict=True), strict=True):
         seconds = statistics.median(cost.seconds for cost in costs)
-        print(f"{side}x{side}: {seconds:.3f} s, at most {max(cost.mebibytes for cost in costs):.0f} MiB")
+        print(
+            f"{side}x{side}: {seconds:.3f} s, at most {max(cost.mebibytes for cost in costs):.0f} MiB"
+        )
     ratio = statistics.median(large.seconds / small.seconds for small, large in runs)
     print(f"ten times the cells take {ratio:.1f} times as long")
 
