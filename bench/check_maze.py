@@ -48,9 +48,8 @@ def main(server: str) -> None:
         ]
     for side, costs in zip((SMALL, LARGE), zip(*runs, strict=True), strict=True):
         seconds = statistics.median(cost.seconds for cost in costs)
-        print(
-            f"{side}x{side}: {seconds:.3f} s, at most {max(cost.mebibytes for cost in costs):.0f} MiB"
-        )
+        peak = max(cost.mebibytes for cost in costs)
+        print(f"{side}x{side}: {seconds:.3f} s, at most {peak:.0f} MiB")
     ratio = statistics.median(large.seconds / small.seconds for small, large in runs)
     print(f"ten times the cells take {ratio:.1f} times as long")
 
