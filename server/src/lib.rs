@@ -1,7 +1,22 @@
 //! The authoritative server, and everything that reads a map from disk.
+//!
+//! A [`room::Room`] is the game's rules of order, with no I/O. The [`hub::Hub`] runs rooms and lends
+//! them [`maps`] and [`records`], and a [`service::Service`] opens a hub to the network through [`net`].
 
+mod allowance;
 pub mod bundle;
 pub mod cli;
+pub mod course;
+pub mod discovery;
+pub mod files;
 pub mod folders;
+pub mod hub;
 pub mod maps;
+pub mod net;
+pub mod options;
+pub mod playlist;
 pub mod program;
+pub mod records;
+pub mod replay_file;
+pub mod room;
+pub mod service;

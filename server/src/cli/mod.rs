@@ -2,6 +2,9 @@
 
 mod check;
 mod maze;
+mod records;
+mod serve;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -9,11 +12,24 @@ use clap::{Parser, Subcommand};
 
 use crate::{bundle::Bundle, folders::DataOption, program};
 
+const EXAMPLES: &str = "\
+Examples:
+  server                                   serve fresh mazes to the LAN, on UDP port 4242
+  server maps/ --min-racers 4 --bots 2     race a folder's maps in turn
+  server check my.cub --plot my.png        check a map, and draw it from above
+  server maze --seed 7 --size 41x41        print a maze
+  server records                           list the best times
+
+Most options can also come from the CUBRACE_* variable shown beside them. RUST_LOG sets the log's detail.";
+
+/// The Cubrace server: it runs races, keeps records, and checks maps.
 #[derive(Parser)]
-#[command(name = "server", version)]
+#[command(name = "server", version, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Serve,
     #[command(flatten)]
     data: DataOption,
 }
@@ -24,12 +40,18 @@ enum Command {
     Check(check::Check),
     /// Print a generated maze as a .cub file
     Maze(maze::Maze),
+    /// Run a replay again, and exit with 0 only if it gives the standings that it claims
+    Verify(verify::Verify),
+    /// List the best times
+    Records(records::ListRecords),
 }
 
 pub fn main(bundle: &'static Bundle) -> ExitCode {
-    program::run("warn", |arguments: Arguments| match arguments.command {
+    program::run("warn,cubrace_server=info", |arguments: Arguments| match arguments.command {
         Some(Command::Check(check)) => check.run(bundle),
         Some(Command::Maze(maze)) => maze.run(),
-        None => Ok(ExitCode::SUCCESS),
+        Some(Command::Verify(verify)) => verify.run(),
+        Some(Command::Records(records)) => records.run(&arguments.data.folders()?, bundle),
+        None => arguments.serve.run(arguments.data.folders()?, bundle),
     })
 }

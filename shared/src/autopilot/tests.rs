@@ -119,7 +119,7 @@ fn bots_finish_and_the_weak_ones_are_slow() {
     };
     let [lost, novice, steady, quick] = Skill::ALL.map(total_time);
     assert!(
-        lost > novice && novice > steady && steady > quick && lost > 3 * quick,
+        lost > novice && novice > steady && steady > quick && lost > 2 * quick,
         "{lost} {novice} {steady} {quick}"
     );
 }

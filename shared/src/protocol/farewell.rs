@@ -3,6 +3,8 @@ use serde::{Deserialize, Serialize};
 /// Why a server turns a client away, or lets it go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum Farewell {
+    #[error("you left")]
+    Goodbye,
     #[error("the server is shutting down")]
     ShuttingDown,
     #[error("the server needs a password; give it with --password")]

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::RacerId;
+use super::{RacerId, RoundId};
 use crate::geometry::Cell;
 use crate::map::Rgb;
 use crate::standings::{Profile, StandingLine};
@@ -8,6 +8,7 @@ use crate::time::Millis;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Results {
+    pub round: RoundId,
     pub standings: Vec<Standing>,
     /// The leaders' paths, best first.
     pub trails: Vec<Trail>,

@@ -35,6 +35,7 @@ pub enum ServerMessage {
     Belongings(Tick, Belongings),
     /// The runs to beat on this round's map.
     Ghosts {
+        round: RoundId,
         own: Option<Arc<Ghost>>,
         record: Option<Arc<Ghost>>,
     },
@@ -83,6 +84,8 @@ pub struct Round {
     pub par: Option<Millis>,
     /// No map follows this one in the server's list, which then starts over.
     pub is_last: bool,
+    /// It is the last round's map, edited, and racers carry on from where they stood.
+    pub resumes: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -61,6 +61,15 @@ impl Racer {
         self.belongings.collected.iter().filter(|&&cell| matches!(map.kind(cell), Kind::Key(_))).count()
     }
 
+    /// Stands the racer where `body` was, as after the map is edited, unless that is no longer floor.
+    pub fn move_to(&mut self, map: &Map, body: Body) {
+        let kind = map.kind(body.position.cell());
+        if !kind.is_obstacle() && !matches!(kind, Kind::Door(_) | Kind::Goal) {
+            self.body.heading = body.heading;
+            self.arrive_at(map, body.position);
+        }
+    }
+
     pub(super) fn step(
         &mut self,
         map: &Map,

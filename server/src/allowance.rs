@@ -1,0 +1,25 @@
+use cubrace_shared::time::Tick;
+
+/// A rate limit: a burst at once, and then one for every so many ticks.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    burst: u64,
+    ticks_each: u64,
+    /// When all that has been spent will have been earned back.
+    even_at: Tick,
+}
+
+impl Allowance {
+    pub const fn new(burst: u64, ticks_each: u64) -> Self {
+        Self { burst, ticks_each, even_at: Tick(0) }
+    }
+
+    pub fn spend(&mut self, now: Tick) -> bool {
+        let even_at = self.even_at.max(now) + self.ticks_each;
+        let allowed = even_at.since(now) <= self.burst * self.ticks_each;
+        if allowed {
+            self.even_at = even_at;
+        }
+        allowed
+    }
+}

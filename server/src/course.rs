@@ -1,0 +1,43 @@
+//! A [`Course`] is a level with all that a room needs to race on it, worked out beforehand.
+
+use std::sync::Arc;
+
+use cubrace_shared::digest::Digest;
+use cubrace_shared::map::{Level, Map};
+use cubrace_shared::protocol::Package;
+use cubrace_shared::solver::{Guide, Route};
+use cubrace_shared::time::Millis;
+
+pub struct Course {
+    pub name: String,
+    pub level: Arc<Level>,
+    pub package: Package,
+    /// What its records are kept under.
+    pub digest: Digest,
+    /// Both are None for a free walk.
+    pub route: Option<Route>,
+    pub guide: Option<Guide>,
+    pub par: Option<Millis>,
+    /// It ends the list of maps that it came from.
+    pub is_last: bool,
+}
+
+impl Course {
+    /// Slow for a large level: never call it where a race is ticking.
+    pub fn new(name: String, level: Level, route: Option<Route>, par: Option<Millis>) -> Self {
+        Self {
+            name,
+            package: Package::of(&level),
+            digest: level.map().course(),
+            guide: route.as_ref().map(|route| Guide::new(level.map(), route)),
+            route,
+            par,
+            is_last: false,
+            level: Arc::new(level),
+        }
+    }
+
+    pub fn map(&self) -> &Map {
+        self.level.map()
+    }
+}

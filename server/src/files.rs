@@ -1,0 +1,49 @@
+//! Writing a file so that a crash or a full disk leaves the old one, or the new, but never half of one.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use tempfile::NamedTempFile;
+
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    Ok(staged(path, bytes)?.persist(path).map(drop)?)
+}
+
+/// Fails with `AlreadyExists` rather than overwrite. Only the owner can read the file.
+pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    Ok(staged(path, bytes)?.persist_noclobber(path).map(drop)?)
+}
+
+/// Of the files in `folder` that `is_ours`, keeps the newest that fit both limits.
+pub fn prune(
+    folder: &Path,
+    is_ours: impl Fn(&Path) -> bool,
+    most_files: usize,
+    most_bytes: u64,
+) -> io::Result<()> {
+    let entries = std::fs::read_dir(folder)?.flatten().filter(|entry| is_ours(&entry.path()));
+    let describe = |entry: std::fs::DirEntry| {
+        let file = entry.metadata().ok()?;
+        Some((std::cmp::Reverse(file.modified().ok()?), file.len(), entry.path()))
+    };
+    let mut newest_first: Vec<_> = entries.filter_map(describe).collect();
+    newest_first.sort();
+    let mut bytes = 0;
+    for (index, (_, size, path)) in newest_first.into_iter().enumerate() {
+        bytes += size;
+        if index >= most_files || bytes > most_bytes {
+            std::fs::remove_file(path)?;
+        }
+    }
+    Ok(())
+}
+
+fn staged(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let path = std::path::absolute(path)?;
+    let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
+    std::fs::create_dir_all(folder)?;
+    let mut file = NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    Ok(file)
+}

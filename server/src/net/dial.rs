@@ -1,0 +1,111 @@
+//! The client's end of a handshake.
+
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::time::Duration;
+
+use cubrace_shared::digest::Digest;
+use cubrace_shared::protocol::{ClientMessage, Version};
+use cubrace_shared::text::{self, LINE_LIMIT};
+use quinn::{Connection, ConnectionError, Endpoint, RecvStream, SendStream};
+use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep, sleep_until};
+
+use super::frames::{self, FrameError};
+use super::{Identity, tls};
+
+/// QUIC's retries back off, so another attempt is started beside the earlier ones this often.
+const ATTEMPT_INTERVAL: Duration = Duration::from_millis(1500);
+
+/// A connection to a server of our version, on which nothing has been asked yet.
+pub struct Line {
+    pub endpoint: Endpoint,
+    pub connection: Connection,
+    pub send: SendStream,
+    pub receive: RecvStream,
+    /// The server's. Whether to trust it is for the caller to say.
+    pub fingerprint: Digest,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum DialError {
+    #[error(
+        "nothing answers there. Check the address, that the server is running, and that no firewall blocks UDP"
+    )]
+    NoAnswer,
+    #[error("the server runs {0}, and this is {ours}. Both need the same release", ours = Version::ours())]
+    OtherVersion(Version),
+    #[error("the server is too busy to take a connection; try again later")]
+    Busy,
+    #[error("{0}")]
+    Socket(#[from] io::Error),
+    #[error("the handshake failed, so it may not be a Cubrace server: {}", text::plain(.0, LINE_LIMIT))]
+    Handshake(String),
+}
+
+/// Tries all the addresses at once, again and again, until one answers or time is up.
+pub async fn dial(
+    addresses: &[SocketAddr],
+    identity: &Identity,
+    deadline: Instant,
+) -> Result<Line, DialError> {
+    let mut attempts = JoinSet::new();
+    let mut failure = DialError::NoAnswer;
+    loop {
+        for &address in addresses {
+            attempts.spawn(attempt(address, tls::client_config(identity)));
+        }
+        let mut next_round = std::pin::pin!(sleep(ATTEMPT_INTERVAL));
+        loop {
+            tokio::select! {
+                Some(Ok(outcome)) = attempts.join_next() => match outcome {
+                    Ok(line) => return Ok(line),
+                    Err(DialError::NoAnswer) => {}
+                    Err(passing @ (DialError::Socket(_) | DialError::Busy)) => failure = passing,
+                    Err(lasting) => return Err(lasting),
+                },
+                () = &mut next_round => break,
+                () = sleep_until(deadline) => return Err(failure),
+            }
+        }
+    }
+}
+
+async fn attempt(address: SocketAddr, config: quinn::ClientConfig) -> Result<Line, DialError> {
+    let local: IpAddr = match address.ip() {
+        IpAddr::V4(ip) if ip.is_loopback() => Ipv4Addr::LOCALHOST.into(),
+        IpAddr::V6(ip) if ip.is_loopback() => Ipv6Addr::LOCALHOST.into(),
+        IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
+        IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
+    };
+    let endpoint = Endpoint::client(SocketAddr::new(local, 0))?;
+    let connecting = endpoint.connect_with(config, address, tls::NAME);
+    let connection = connecting.map_err(|error| DialError::Handshake(error.to_string()))?.await?;
+    let fingerprint = tls::peer_fingerprint(&connection).ok_or(DialError::NoAnswer)?;
+    let (mut send, mut receive) = connection.open_bi().await?;
+    send.write_chunk(frames::frame(&Version::ours())).await.map_err(|_| DialError::NoAnswer)?;
+    match frames::read::<Version, { ClientMessage::LIMIT }>(&mut receive).await {
+        Ok(theirs) if theirs.can_race_with(&Version::ours()) => {
+            Ok(Line { endpoint, connection, send, receive, fingerprint })
+        }
+        Ok(theirs) => Err(DialError::OtherVersion(theirs)),
+        Err(FrameError::Closed(_)) => Err(DialError::NoAnswer),
+        Err(error) => Err(DialError::Handshake(error.to_string())),
+    }
+}
+
+impl From<ConnectionError> for DialError {
+    fn from(error: ConnectionError) -> Self {
+        match error {
+            ConnectionError::ConnectionClosed(close)
+                if close.error_code == quinn::TransportErrorCode::CONNECTION_REFUSED =>
+            {
+                Self::Busy
+            }
+            ConnectionError::TimedOut | ConnectionError::Reset | ConnectionError::ApplicationClosed(_) => {
+                Self::NoAnswer
+            }
+            error => Self::Handshake(error.to_string()),
+        }
+    }
+}

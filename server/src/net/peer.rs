@@ -1,0 +1,185 @@
+//! The server's end of one connection, from its handshake to its farewell.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use cubrace_shared::digest::Digest;
+use cubrace_shared::protocol::{ClientMessage, Farewell, Hello, Package, Request, ServerMessage, Version};
+use cubrace_shared::time::{Tick, ticks_in};
+use parking_lot::Mutex;
+use quinn::{Connection, Incoming, RecvStream, SendStream};
+use tokio::sync::mpsc;
+use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tracing::debug;
+
+use super::frames::{self, FrameError};
+use super::{Datagrams, password_proof, tls};
+use crate::allowance::Allowance;
+use crate::hub::{Hub, Mail, Membership};
+
+const GREETING_TIME: Duration = Duration::from_secs(10);
+const FAREWELL_TIME: Duration = Duration::from_secs(2);
+/// Slows down guessing.
+const WRONG_PASSWORD_DELAY: Duration = Duration::from_secs(1);
+/// A hundred at once, then thirty a second: more than a held key repeats.
+const MESSAGES: Allowance = Allowance::new(100, 2);
+/// All downloads together get this much, so that they leave even a 100 Mbit link room for the races.
+const UPLOAD_BYTES_PER_SECOND: f64 = 8e6;
+const UPLOAD_CHUNK: usize = 32 << 10;
+
+/// What every connection shares.
+pub struct Door {
+    pub hub: Arc<Hub>,
+    password: Option<String>,
+    /// When the chunks of levels sent so far will have left.
+    uploads_clear_at: Mutex<Instant>,
+}
+
+impl Door {
+    pub fn new(hub: Arc<Hub>, password: Option<String>) -> Self {
+        Self {
+            hub,
+            password: password.filter(|password| !password.is_empty()),
+            uploads_clear_at: Mutex::new(Instant::now()),
+        }
+    }
+
+    async fn check_password(&self, connection: &Connection, proof: Option<Digest>) -> Result<(), Farewell> {
+        let Some(password) = &self.password else { return Ok(()) };
+        if !proof.ok_or(Farewell::PasswordNeeded)?.matches(password_proof(connection, password)) {
+            sleep(WRONG_PASSWORD_DELAY).await;
+            return Err(Farewell::WrongPassword);
+        }
+        Ok(())
+    }
+
+    fn turn_to_upload(&self, bytes: usize) -> Instant {
+        let mut clear_at = self.uploads_clear_at.lock();
+        let turn = Instant::now().max(*clear_at);
+        *clear_at = turn + Duration::from_secs_f64(bytes as f64 / UPLOAD_BYTES_PER_SECOND);
+        turn
+    }
+}
+
+struct Peer {
+    door: Arc<Door>,
+    connection: Connection,
+    send: SendStream,
+    receive: RecvStream,
+}
+
+pub async fn serve(incoming: Incoming, door: Arc<Door>) {
+    let (address, deadline) = (incoming.remote_address(), Instant::now() + GREETING_TIME);
+    let Ok(Some(mut peer)) = tokio::time::timeout_at(deadline, Peer::accept(incoming, door)).await else {
+        return debug!(%address, "a handshake came to nothing");
+    };
+    let outcome = match tokio::time::timeout_at(deadline, peer.read_request()).await {
+        Ok(Ok(Some(Request::Join { hello, password }))) => peer.race(hello, password).await,
+        Ok(Err(error)) => farewell_for(&error),
+        Ok(Ok(None)) | Err(_) => Ok(()),
+    };
+    debug!(%address, ?outcome, "a connection ended");
+    let _ = timeout(FAREWELL_TIME, peer.take_leave(outcome.err())).await;
+    peer.connection.close(0_u8.into(), b"");
+}
+
+impl Peer {
+    async fn accept(incoming: Incoming, door: Arc<Door>) -> Option<Self> {
+        let connection = incoming.await.ok()?;
+        let (mut send, receive) = connection.accept_bi().await.ok()?;
+        send.write_chunk(frames::frame(&Version::ours())).await.ok()?;
+        Some(Self { door, connection, send, receive })
+    }
+
+    /// None from a client of another version, which has ours by now and can say so itself.
+    async fn read_request(&mut self) -> Result<Option<Request>, FrameError> {
+        let version = frames::read::<Version, { ClientMessage::LIMIT }>(&mut self.receive).await?;
+        if !version.can_race_with(&Version::ours()) {
+            return Ok(None);
+        }
+        frames::read::<_, { ClientMessage::LIMIT }>(&mut self.receive).await.map(Some)
+    }
+
+    /// `Ok` when there is nothing more to say: the link failed, or the room has said farewell itself.
+    async fn race(&mut self, hello: Hello, password: Option<Digest>) -> Result<(), Farewell> {
+        self.door.check_password(&self.connection, password).await?;
+        let key = tls::peer_fingerprint(&self.connection).ok_or(Farewell::Malformed)?;
+        let (membership, mail) =
+            self.door.hub.join(hello, key, false, Datagrams::Quic(self.connection.clone())).await?;
+        tokio::select! {
+            biased;
+            outcome = deliver(mail, &mut self.send, &self.connection, &self.door) => outcome,
+            outcome = listen(&mut self.receive, &membership) => outcome,
+        }
+    }
+
+    /// Closing at once would throw away whatever has not been delivered.
+    async fn take_leave(&mut self, farewell: Option<Farewell>) {
+        if let Some(farewell) = farewell {
+            let _ = self.send.write_chunk(frames::frame(&ServerMessage::Farewell(farewell))).await;
+        }
+        let _ = self.send.finish();
+        self.connection.closed().await;
+    }
+}
+
+fn farewell_for(error: &FrameError) -> Result<(), Farewell> {
+    match error {
+        FrameError::Closed(_) => Ok(()),
+        FrameError::TooLarge(_) | FrameError::Malformed(_) => Err(Farewell::Malformed),
+    }
+}
+
+async fn listen(receive: &mut RecvStream, membership: &Membership) -> Result<(), Farewell> {
+    let (opened, mut allowance) = (Instant::now(), MESSAGES);
+    let farewell = loop {
+        match frames::read::<_, { ClientMessage::LIMIT }>(receive).await {
+            Ok(message) if allowance.spend(Tick(ticks_in(opened.elapsed()))) => membership.send(message),
+            Ok(_) => break Err(Farewell::Flooding),
+            Err(error) => break farewell_for(&error),
+        }
+    };
+    // No seat is kept for a peer that misbehaves.
+    farewell.inspect_err(|_| membership.send(ClientMessage::Leave))
+}
+
+async fn deliver(
+    mut mail: mpsc::Receiver<Mail>,
+    send: &mut SendStream,
+    connection: &Connection,
+    door: &Arc<Door>,
+) -> Result<(), Farewell> {
+    /// A peer that takes nothing for this long has stopped reading.
+    const STALL_TIME: Duration = Duration::from_secs(60);
+    let mut upload = JoinSet::new();
+    loop {
+        match mail.recv().await.ok_or(Farewell::RoomFailed)? {
+            Mail::Frame(frame) => {
+                if !matches!(timeout(STALL_TIME, send.write_chunk(frame)).await, Ok(Ok(()))) {
+                    return Ok(());
+                }
+            }
+            Mail::Level(package) => {
+                upload.shutdown().await;
+                upload.spawn(send_level(connection.clone(), package, door.clone()));
+            }
+            Mail::Farewell(farewell) => return Err(farewell),
+        }
+    }
+}
+
+/// The stream starts with the level's hash, and yields to the messages.
+async fn send_level(connection: Connection, package: Package, door: Arc<Door>) -> Option<()> {
+    let mut stream = connection.open_uni().await.ok()?;
+    stream.set_priority(-1).ok()?;
+    stream.write_all(&package.digest().0).await.ok()?;
+    let mut rest = Bytes::from_owner(package.bytes().clone());
+    while !rest.is_empty() {
+        let chunk = rest.split_to(rest.len().min(UPLOAD_CHUNK));
+        sleep_until(door.turn_to_upload(chunk.len())).await;
+        stream.write_chunk(chunk).await.ok()?;
+    }
+    stream.finish().ok()
+}

@@ -1,0 +1,83 @@
+//! How a server is set up, whether by `server` or by `client --host`.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Parser;
+use clap::builder::RangedU64ValueParser;
+use cubrace_shared::protocol::ROOM_LIMIT;
+use cubrace_shared::time::ticks_in;
+
+use crate::net::resolve;
+use crate::room::RoomSettings;
+
+const MOST_RACERS: u64 = 16_384;
+/// Half a room, so that there is always space for people.
+const MOST_BOTS: u64 = ROOM_LIMIT as u64 / 2;
+const LONGEST_WAIT: Duration = Duration::from_secs(3600);
+
+#[derive(Clone, Debug, Parser)]
+pub struct ServeOptions {
+    /// The UDP address to listen on; port 0 picks a free one [default: every interface, port 4242]
+    #[arg(long, value_name = "ADDR", env = "CUBRACE_BIND", value_parser = address)]
+    pub bind: Option<SocketAddr>,
+    /// A race waits for this many racers, bots included
+    #[arg(long, value_name = "N", env = "CUBRACE_MIN_RACERS", default_value_t = 1, value_parser = count(1, ROOM_LIMIT as u64))]
+    pub min_racers: usize,
+    /// The most racers and spectators, over all rooms
+    #[arg(long, value_name = "N", env = "CUBRACE_MAX_RACERS", default_value_t = 1024, value_parser = count(1, MOST_RACERS))]
+    pub max_racers: usize,
+    /// Seconds of countdown before each race
+    #[arg(long, value_name = "S", env = "CUBRACE_COUNTDOWN", default_value = "3", value_parser = seconds)]
+    pub countdown: Duration,
+    /// Seconds that the rest get after the first finish, or half the winner's time if that is longer
+    #[arg(long, value_name = "S", env = "CUBRACE_GRACE", default_value = "30", value_parser = seconds)]
+    pub grace: Duration,
+    /// Computer opponents in each room, of mixed skill
+    #[arg(long, value_name = "N", env = "CUBRACE_BOTS", default_value_t = 0, value_parser = count(0, MOST_BOTS))]
+    pub bots: usize,
+    /// Races in a series, after which points start again
+    #[arg(long, value_name = "N", env = "CUBRACE_SERIES", default_value_t = 5, value_parser = count(1, 1000))]
+    pub series: usize,
+    /// Also race whatever .cub files are in DIR, which may be empty
+    #[arg(long, value_name = "DIR", env = "CUBRACE_EXTRA_MAPS")]
+    pub extra_maps: Option<PathBuf>,
+}
+
+impl Default for ServeOptions {
+    fn default() -> Self {
+        use clap::{CommandFactory, FromArgMatches};
+        let defaults = Self::command().mut_args(|argument| argument.env(None)).get_matches_from([""]);
+        Self::from_arg_matches(&defaults).expect("every option has a default")
+    }
+}
+
+impl ServeOptions {
+    pub fn room_settings(&self, lockstep: bool) -> RoomSettings {
+        RoomSettings {
+            countdown_ticks: ticks_in(self.countdown),
+            grace_ticks: ticks_in(self.grace),
+            min_racers: if lockstep { 1 } else { self.min_racers },
+            bots: self.bots,
+            series: self.series as u32,
+            lockstep,
+        }
+    }
+}
+
+pub fn count(least: u64, most: u64) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(least..=most)
+}
+
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration
+        .filter(|&duration| duration <= LONGEST_WAIT)
+        .ok_or_else(|| format!("give a number of seconds from 0 to {}", LONGEST_WAIT.as_secs()))
+}
+
+fn address(text: &str) -> Result<SocketAddr, String> {
+    let first = resolve(text).ok().and_then(|found| found.into_iter().min_by_key(SocketAddr::is_ipv6));
+    first.ok_or_else(|| "give an address such as 0.0.0.0:4242, 127.0.0.1:0 or [::]:4242".into())
+}

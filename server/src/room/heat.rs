@@ -1,0 +1,247 @@
+//! One race, from its countdown to its last finisher.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use cubrace_shared::autopilot::Bot;
+use cubrace_shared::protocol::{RacerId, RecordVerdict, RoundId, ServerMessage};
+use cubrace_shared::replay::{Entrant, Recording};
+use cubrace_shared::sim::{Action, Body, Event, Input, Race, Racer};
+use cubrace_shared::standings::{Driver, Placing, rank};
+use cubrace_shared::time::{Tick, seconds};
+
+use super::input_queue::InputQueue;
+use super::roster::Roster;
+use super::runner::{Runner, Source};
+use super::seat::Occupant;
+use super::{Conclusion, Output, Participant, RoomSettings};
+use crate::course::Course;
+
+/// With nobody else to keep waiting, a race falls this far behind rather than guess at an input.
+const LONE_PATIENCE: u64 = seconds(1) / 2;
+/// When catching up, or running the bots home, the race goes at most this many times as fast.
+const MOST_STEPS_A_TICK: u64 = 32;
+const SHORTEST_TIME_LIMIT: u64 = seconds(300);
+const TIME_LIMIT_IN_PARS: u64 = 5;
+
+pub(super) struct Heat {
+    /// The room tick at which the race's clock reads zero.
+    pub start: Tick,
+    pub has_started: bool,
+    pub race: Race,
+    /// In the same order as the race's racers.
+    pub runners: Vec<Runner>,
+    /// The race tick at which it ends, once something has set one.
+    pub deadline: Option<Tick>,
+    is_in_grace: bool,
+    inputs: Vec<Option<Input>>,
+    /// Why this race can set no records, if it cannot.
+    flaw: Option<RecordVerdict>,
+    /// Where racers stood before the map was edited.
+    resume_from: HashMap<RacerId, Body>,
+}
+
+impl Heat {
+    pub fn starting_at(start: Tick) -> Self {
+        Self {
+            start,
+            has_started: false,
+            race: Race::default(),
+            runners: Vec::new(),
+            deadline: None,
+            is_in_grace: false,
+            inputs: Vec::new(),
+            flaw: None,
+            resume_from: HashMap::new(),
+        }
+    }
+
+    pub fn resuming(start: Tick, resume_from: HashMap<RacerId, Body>) -> Self {
+        Self { resume_from, flaw: Some(RecordVerdict::MapChanged), ..Self::starting_at(start) }
+    }
+
+    pub fn is_resuming(&self) -> bool {
+        !self.resume_from.is_empty()
+    }
+
+    pub fn bodies(&self) -> HashMap<RacerId, Body> {
+        let guests =
+            self.runners.iter().zip(&self.race.racers).filter(|(runner, _)| runner.queue().is_some());
+        let standing = guests.map(|(runner, racer)| (runner.participant.id, racer.body));
+        self.resume_from.clone().into_iter().chain(standing).collect()
+    }
+
+    pub fn has_finisher(&self) -> bool {
+        self.runners.iter().any(|runner| runner.place.is_some())
+    }
+
+    pub fn placings(&self, course: &Course) -> Vec<Placing> {
+        rank(course.map(), course.guide.as_ref(), &self.race.racers)
+    }
+
+    /// Puts on the start line everyone who can race and is not yet in it, however late.
+    pub fn admit(&mut self, course: &Course, roster: &mut Roster, round: RoundId) {
+        let (map, tick) = (course.map(), self.race.world.tick);
+        for seat in roster.iter_mut().filter(|seat| seat.runner.is_none() && !seat.spectator) {
+            if self.runners.len() == Recording::MOST_ENTRANTS {
+                return;
+            }
+            let mut racer = Racer::at_start(map);
+            let source = match (&seat.occupant, &course.route) {
+                (&Occupant::Bot(skill), Some(route)) => {
+                    Source::Bot(Box::new(Bot::new(map, route, skill, round.0 << 16 | u64::from(seat.id.0))))
+                }
+                _ if seat.is_loaded() => {
+                    if let Some(body) = self.resume_from.remove(&seat.id) {
+                        racer.move_to(map, body);
+                    }
+                    Source::Remote(InputQueue::new(tick, Input::standing(racer.body.heading)))
+                }
+                _ => continue,
+            };
+            seat.runner = Some(self.runners.len());
+            let participant = Participant { id: seat.id, profile: seat.profile.clone(), key: seat.key };
+            self.runners.push(Runner::new(participant, source, tick));
+            self.race.racers.push(racer);
+        }
+    }
+
+    /// After an edit, it waits for those who were racing to have the new map.
+    pub fn can_start(&self, now: Tick, roster: &Roster) -> bool {
+        now >= self.start && self.resume_from.keys().all(|&id| roster.get(id).is_none())
+    }
+
+    /// Brings the race up to the room's clock.
+    pub fn advance(
+        &mut self,
+        now: Tick,
+        course: &Course,
+        settings: &RoomSettings,
+        roster: &Roster,
+        output: &mut Vec<Output>,
+    ) {
+        let is_alone = roster.guests() == 1;
+        let patience = match settings.lockstep {
+            true => u64::MAX,
+            false => LONE_PATIENCE * u64::from(is_alone),
+        };
+        if self.deadline.is_none()
+            && roster.iter().filter(|seat| !seat.is_bot() && !seat.spectator).count() != 1
+        {
+            self.set_time_limit(course, settings);
+        }
+        let is_watched = roster.iter().any(|seat| seat.spectator);
+        for _ in 0..MOST_STEPS_A_TICK {
+            let behind = now.since(self.start).saturating_sub(self.race.world.tick.0);
+            let is_due = behind > 0 && (behind > patience || !self.is_starved());
+            if self.is_over() || !(is_due || !is_watched && self.only_bots_remain()) {
+                break;
+            }
+            self.step(course, settings, output);
+        }
+    }
+
+    fn is_starved(&self) -> bool {
+        let mut waiting = self.runners.iter().filter(|runner| runner.is_on_the_course());
+        waiting.any(|runner| runner.queue().is_some_and(InputQueue::is_starved))
+    }
+
+    fn only_bots_remain(&self) -> bool {
+        self.runners.iter().all(|runner| runner.queue().is_none() || !runner.is_in_the_running())
+    }
+
+    /// Someone who has been alone for a long time still gets fair warning.
+    fn set_time_limit(&mut self, course: &Course, settings: &RoomSettings) {
+        let limit = course.par.map_or(0, |par| TIME_LIMIT_IN_PARS * par.ticks()).max(SHORTEST_TIME_LIMIT);
+        self.deadline = Some(Tick(limit).max(self.race.world.tick + settings.grace_ticks));
+    }
+
+    pub fn is_over(&self) -> bool {
+        let tick = self.race.world.tick;
+        let is_awaited = |runner: &Runner| runner.is_in_the_running() && !runner.is_idle(tick);
+        let someone_is_done =
+            self.runners.iter().any(|runner| runner.queue().is_some() && !runner.is_in_the_running());
+        let nobody_is_racing = !self.runners.iter().any(Runner::is_in_the_running);
+        let bots_race_for_nobody = self.deadline.is_none() && self.only_bots_remain() && someone_is_done;
+        self.deadline.is_some_and(|deadline| tick >= deadline)
+            || nobody_is_racing
+            || bots_race_for_nobody
+            || someone_is_done && !self.runners.iter().any(is_awaited)
+    }
+
+    fn step(&mut self, course: &Course, settings: &RoomSettings, output: &mut Vec<Output>) {
+        let Self { race, runners, inputs, .. } = self;
+        let (tick, has_rivals) = (race.world.tick, runners.len() > 1);
+        inputs.clear();
+        inputs.extend(runners.iter_mut().zip(&race.racers).map(|(runner, racer)| {
+            let input = runner.next_input(course.map(), &race.world, racer)?;
+            // Nobody gets to shut a door in a rival's face.
+            Some(Input {
+                action: input.action.filter(|&action| !(has_rivals && action == Action::Close)),
+                ..input
+            })
+        }));
+        let mut finished = Vec::new();
+        race.step(course.map(), inputs, |index, event| {
+            runners[index].note(tick, event);
+            output.push(Output::Message(runners[index].participant.id, ServerMessage::Event(tick, event)));
+            finished.extend(matches!(event, Event::Finish(_)).then_some(index));
+        });
+        self.record();
+        for index in finished {
+            self.place(index, settings, output);
+        }
+    }
+
+    fn record(&mut self) {
+        if self.flaw.is_some() {
+            return;
+        }
+        let mut size = 0;
+        for (runner, &input) in self.runners.iter_mut().zip(&self.inputs) {
+            if runner.is_in_the_running() {
+                runner.track.push(input);
+            }
+            size += runner.track.size();
+        }
+        let steps = self.race.world.tick.0 * self.runners.len() as u64;
+        if size > Recording::MOST_RUNS || steps > Recording::MOST_STEPS {
+            self.flaw = Some(RecordVerdict::TooLong);
+        }
+    }
+
+    fn place(&mut self, index: usize, settings: &RoomSettings, output: &mut Vec<Output>) {
+        let Some(time) = self.race.racers[index].finish else { return };
+        let place = 1 + self
+            .race
+            .racers
+            .iter()
+            .filter(|racer| racer.finish.is_some_and(|other| other < time))
+            .count() as u32;
+        self.runners[index].place = Some(place);
+        output
+            .push(Output::Message(self.runners[index].participant.id, ServerMessage::Placed { time, place }));
+
+        let tick = self.race.world.tick;
+        let is_person = |runner: &Runner| runner.participant.profile.driver == Driver::Person;
+        let a_person_is_racing =
+            self.runners.iter().any(|runner| is_person(runner) && runner.is_in_the_running());
+        if !self.is_in_grace && (is_person(&self.runners[index]) || !a_person_is_racing) {
+            self.is_in_grace = true;
+            self.deadline = Some(tick + settings.grace_ticks.max(tick.0 / 2));
+        }
+    }
+
+    pub fn conclude(&mut self, course: &Arc<Course>) -> Conclusion {
+        let placings = self.placings(course);
+        let (participants, entrants) = (std::mem::take(&mut self.runners).into_iter())
+            .map(|Runner { participant, track, .. }| {
+                let entrant = Entrant { profile: participant.profile.clone(), track };
+                (participant, entrant)
+            })
+            .unzip();
+        let recording = Recording { entrants, length: self.race.world.tick, placings: placings.clone() };
+        let recording = self.flaw.map_or(Ok(Arc::new(recording)), Err);
+        Conclusion { course: course.clone(), participants, placings, recording }
+    }
+}

@@ -1,0 +1,119 @@
+//! Joining a room, dropping out of it, coming back, and leaving.
+
+use cubrace_shared::protocol::{
+    Farewell, ROOM_LIMIT, RacerId, SEAT_HELD_SECONDS, ServerMessage, Token, Welcome,
+};
+use cubrace_shared::standings::Driver;
+use cubrace_shared::time::seconds;
+
+use super::runner::Presence;
+use super::seat::{Occupant, Seat};
+use super::{Arrival, Note, Output, Phase, Room};
+
+impl Room {
+    /// The seats taken by anyone but bots, those being kept for a return included.
+    pub fn guests(&self) -> usize {
+        self.roster.guests()
+    }
+
+    /// Gives back the seat that the arrival's token owns, or else a new one if `server_has_space`.
+    pub fn join(&mut self, arrival: Arrival, server_has_space: bool) -> Result<RacerId, Farewell> {
+        let Arrival { hello, key, token, is_host } = arrival;
+        let owns = |seat: &&Seat| hello.token.is_some() && seat.token == hello.token && seat.key == key;
+        let kept = self.roster.iter().find(owns).map(|seat| seat.id);
+        if let Some((id, token)) = kept.zip(hello.token) {
+            self.set_occupant(id, Occupant::Linked(Box::default()), Presence::Here);
+            self.output.extend(self.welcome(id, token));
+            self.output.extend(
+                self.last_results.clone().map(|results| Output::Message(id, ServerMessage::Results(results))),
+            );
+            self.introduce_round(id);
+            return Ok(id);
+        }
+        if !server_has_space {
+            return Err(Farewell::ServerFull);
+        }
+        if self.roster.iter().count() >= ROOM_LIMIT {
+            return Err(Farewell::RoomFull);
+        }
+        let seat =
+            self.roster.add(&hello.name, hello.colour, hello.driver, key, Occupant::Linked(Box::default()));
+        seat.token = Some(token);
+        seat.is_host = is_host;
+        seat.spectator = hello.spectator;
+        seat.wants_recordings = hello.wants_recordings;
+        let id = seat.id;
+        self.output.push(Output::Note(Note::Join(seat.profile.clone())));
+        self.output.extend(self.welcome(id, token));
+        self.introduce_round(id);
+        Ok(id)
+    }
+
+    /// The connection has failed. The seat is kept for a while.
+    pub fn disconnect(&mut self, id: RacerId) {
+        self.set_occupant(id, Occupant::Away { since: self.now }, Presence::Away);
+    }
+
+    pub fn dismiss(&mut self, id: RacerId, why: Farewell) {
+        if self.free_seat(id) {
+            self.output.push(Output::Dismiss(id, why));
+        }
+    }
+
+    pub(super) fn free_seat(&mut self, id: RacerId) -> bool {
+        self.set_presence(id, Presence::Out);
+        let Some(seat) = self.roster.remove(id) else { return false };
+        self.output.push(Output::Note(Note::Leave(seat.profile)));
+        true
+    }
+
+    pub(super) fn free_abandoned_seats(&mut self) {
+        let is_abandoned = |seat: &&Seat| matches!(seat.occupant, Occupant::Away { since } if self.now.since(since) >= seconds(SEAT_HELD_SECONDS));
+        for id in self.roster.iter().filter(is_abandoned).map(|seat| seat.id).collect::<Vec<_>>() {
+            self.free_seat(id);
+        }
+    }
+
+    fn set_occupant(&mut self, id: RacerId, occupant: Occupant, presence: Presence) {
+        if let Some(seat) = self.roster.change(id) {
+            seat.occupant = occupant;
+        }
+        self.set_presence(id, presence);
+    }
+
+    pub(super) fn set_presence(&mut self, id: RacerId, presence: Presence) {
+        if let (Phase::Racing(heat), Some(index)) =
+            (&mut self.phase, self.roster.get(id).and_then(|seat| seat.runner))
+        {
+            heat.runners[index].set_presence(presence, heat.race.world.tick);
+        }
+    }
+
+    fn welcome(&self, id: RacerId, token: Token) -> Vec<Output> {
+        let Some(seat) = self.roster.get(id) else { return Vec::new() };
+        let welcome = Welcome {
+            id,
+            name: seat.profile.name.clone(),
+            room: self.name.clone(),
+            token,
+            is_host: seat.is_host,
+            lockstep: self.settings.lockstep,
+        };
+        [ServerMessage::Welcome(welcome), self.roster.everyone()]
+            .map(|message| Output::Message(id, message))
+            .into()
+    }
+
+    pub(super) fn introduce_round(&mut self, id: RacerId) {
+        self.output.push(Output::Message(id, self.round_message()));
+        if let Phase::Lobby(lobby) = self.phase {
+            self.output.push(Output::Message(id, ServerMessage::Lobby(lobby)));
+        }
+        if let Some(seat) =
+            self.roster.get(id).filter(|seat| seat.profile.driver == Driver::Person && !seat.spectator)
+        {
+            let (key, round, course) = (seat.key, self.round, self.course.digest);
+            self.output.push(Output::WantGhosts { to: id, key, round, course });
+        }
+    }
+}

@@ -1,0 +1,68 @@
+use std::sync::Arc;
+
+use cubrace_shared::digest::Digest;
+use cubrace_shared::protocol::{
+    Farewell, Package, RacerId, Record, RecordVerdict, Results, RoundId, ServerMessage, Trail,
+};
+use cubrace_shared::replay::Recording;
+use cubrace_shared::standings::{Placing, Profile};
+
+use crate::course::Course;
+
+/// What a room wants done.
+pub enum Output {
+    Message(RacerId, ServerMessage),
+    /// The same message for many, to be encoded once.
+    Broadcast(Vec<RacerId>, ServerMessage),
+    Datagram(RacerId, Vec<u8>),
+    Upload(RacerId, Package),
+    /// Say why, and hang up. The seat is already gone.
+    Dismiss(RacerId, Farewell),
+    /// Look up the runs for this racer to beat, and send them.
+    WantGhosts {
+        to: RacerId,
+        key: Digest,
+        round: RoundId,
+        course: Digest,
+    },
+    /// A new round has begun, on this map.
+    Opened(Arc<Course>),
+    /// Answer with `Room::offer`.
+    WantCourse,
+    /// Answer with `Room::announce`.
+    Concluded(Arc<Conclusion>),
+    Note(Note),
+}
+
+/// For the log.
+pub enum Note {
+    Join(Profile),
+    Leave(Profile),
+    Start { map: String, racers: usize },
+    Results { map: String, results: Arc<Results> },
+}
+
+/// A race that is over, before its times have been checked.
+pub struct Conclusion {
+    pub course: Arc<Course>,
+    /// Indexed by `Placing::racer`.
+    pub participants: Vec<Participant>,
+    pub placings: Vec<Placing>,
+    /// Or why there is none, and so no record.
+    pub recording: Result<Arc<Recording>, RecordVerdict>,
+}
+
+/// Someone who took part, however far they got.
+pub struct Participant {
+    pub id: RacerId,
+    pub profile: Profile,
+    pub key: Digest,
+}
+
+#[derive(Default)]
+pub struct Judgement {
+    /// Indexed by `Placing::racer`.
+    pub verdicts: Vec<Option<RecordVerdict>>,
+    pub records: Vec<Record>,
+    pub trails: Vec<Trail>,
+}

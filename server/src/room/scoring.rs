@@ -1,0 +1,102 @@
+//! The results of a race, and the points for it.
+
+use std::sync::Arc;
+
+use cubrace_shared::protocol::{Results, ServerMessage, Standing};
+use cubrace_shared::replay::Recording;
+use cubrace_shared::standings::{Driver, Placing};
+
+use super::{Conclusion, Judgement, Note, Output, Phase, RESULTS_TICKS, Room};
+
+/// By place. Every finisher beyond these gets one.
+const POINTS: [u32; 7] = [10, 8, 6, 5, 4, 3, 2];
+
+impl Room {
+    /// The answer to [`Output::Concluded`]. By now every record in it must be safely stored.
+    pub fn announce(&mut self, judgement: Judgement) {
+        let Phase::Judging(conclusion) = &self.phase else { return };
+        let conclusion = conclusion.clone();
+        if self.races_in_series >= self.settings.series {
+            self.races_in_series = 0;
+            self.roster.clear_points();
+        }
+        self.races_in_series += 1;
+
+        let standings =
+            conclusion.placings.iter().map(|placing| self.score(&conclusion, &judgement, placing));
+        let results = Arc::new(Results {
+            standings: standings.collect(),
+            round: self.round,
+            race: self.races_in_series,
+            series: self.settings.series,
+            trails: judgement.trails.clone(),
+            records: judgement.records.clone(),
+        });
+        if let Ok(recording) = &conclusion.recording {
+            self.send_recordings(&conclusion, &judgement, recording);
+        }
+        self.broadcast(ServerMessage::Results(results.clone()));
+        self.output.push(Output::Note(Note::Results {
+            map: conclusion.course.name.clone(),
+            results: results.clone(),
+        }));
+        self.last_results = Some(results);
+        self.begin_interval(RESULTS_TICKS);
+    }
+
+    fn score(&mut self, conclusion: &Conclusion, judgement: &Judgement, placing: &Placing) -> Standing {
+        let participant = &conclusion.participants[placing.racer];
+        let points = points_for(conclusion, placing);
+        let total_points = self.roster.change(participant.id).map_or(points, |seat| {
+            seat.points += points;
+            seat.points
+        });
+        Standing {
+            id: participant.id,
+            profile: participant.profile.clone(),
+            place: placing.place,
+            time: placing.time,
+            points,
+            total_points,
+            verdict: judgement.verdicts.get(placing.racer).copied().flatten(),
+        }
+    }
+
+    fn send_recordings(
+        &mut self,
+        conclusion: &Conclusion,
+        judgement: &Judgement,
+        recording: &Arc<Recording>,
+    ) {
+        let askers: Vec<_> =
+            self.roster.iter().filter(|seat| seat.wants_recordings).map(|seat| seat.id).collect();
+        if !askers.is_empty() {
+            self.output.push(Output::Broadcast(askers, ServerMessage::Recording(recording.clone())));
+        }
+        for &Placing { racer, time, .. } in &conclusion.placings {
+            let is_best =
+                judgement.verdicts.get(racer).copied().flatten().is_some_and(|verdict| verdict.is_best());
+            if let Some(time) = time.filter(|_| is_best) {
+                let run = Arc::new(Recording::of_one(recording.entrants[racer].clone(), time));
+                self.output.push(Output::Message(
+                    conclusion.participants[racer].id,
+                    ServerMessage::PersonalBest(run),
+                ));
+            }
+        }
+    }
+}
+
+/// With a person in the race, only people score, and only against each other.
+fn points_for(conclusion: &Conclusion, placing: &Placing) -> u32 {
+    let is_person =
+        |placing: &Placing| conclusion.participants[placing.racer].profile.driver == Driver::Person;
+    let has_people = conclusion.placings.iter().any(is_person);
+    let scores = |placing: &Placing| placing.time.is_some() && is_person(placing) == has_people;
+    let ahead = conclusion
+        .placings
+        .iter()
+        .take_while(|other| other.place < placing.place)
+        .filter(|other| scores(other));
+    if scores(placing) { POINTS.get(ahead.count()).copied().unwrap_or(1) } else { 0 }
+}

@@ -1,0 +1,28 @@
+use cubrace_shared::time::seconds;
+
+#[derive(Clone, Copy, Debug)]
+pub struct RoomSettings {
+    pub countdown_ticks: u64,
+    /// The least that the rest get after the first finish.
+    pub grace_ticks: u64,
+    pub min_racers: usize,
+    pub bots: usize,
+    /// Races in a series.
+    pub series: u32,
+    /// For solo play: the race steps only once it has the player's input. A busy machine then causes
+    /// no misprediction, and pausing comes free.
+    pub lockstep: bool,
+}
+
+impl Default for RoomSettings {
+    fn default() -> Self {
+        Self {
+            countdown_ticks: seconds(3),
+            grace_ticks: seconds(30),
+            min_racers: 1,
+            bots: 0,
+            series: 5,
+            lockstep: false,
+        }
+    }
+}
