@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use cubrace_shared::geometry::Cell;
 use cubrace_shared::map::{Circuits, Map, Rgb};
+use cubrace_shared::sim::{Door, Racer, SLIDE_TICKS, World};
+use cubrace_shared::time::Tick;
 
 /// The horizontal field of view, in degrees.
 pub const DEFAULT_FOV: f64 = 66.0;
@@ -30,6 +32,27 @@ impl Scene {
         let start = map.start();
         let pose = Pose { position: start.cell.centre().in_cells(), heading: start.heading.degrees() };
         Self { camera: Camera { pose, fov: DEFAULT_FOV }, ..Self::default() }
+    }
+
+    /// Sets the doors and levers. `time` is in ticks, and may lie between two.
+    pub fn show_world(&mut self, world: &World, time: f64) {
+        let (tick, share) = (Tick(time as u64), time.max(0.0).fract() as f32);
+        let gap = |door: Door| {
+            (door.gap(tick) as f32 * (1.0 - share) + door.gap(tick + 1) as f32 * share) / SLIDE_TICKS as f32
+        };
+        self.doors = world.doors.iter().map(|(cell, door)| (cell, gap(door))).collect();
+        self.live_circuits = world.levers.live();
+    }
+
+    /// Adds what only this racer sees, `share` of the way through the tick that led to their state.
+    pub fn show_belongings(&mut self, racer: &Racer, share: f64) {
+        self.collected = racer.belongings.collected.clone();
+        self.figures.extend(racer.belongings.fireballs.iter().map(|fireball| {
+            let ([x, y], [dx, dy]) = (fireball.position.in_cells(), fireball.velocity().in_cells());
+            let position = [x - dx * (1.0 - share), y - dy * (1.0 - share)];
+            let pose = Pose { position, heading: fireball.heading.degrees() };
+            Figure { pose, kind: FigureKind::Fireball { harmless: fireball.fire.harmless } }
+        }));
     }
 }
 

@@ -1,8 +1,12 @@
 //! The command line of `client`.
 
 mod bench;
+mod discover;
+mod play;
+mod prompt;
 mod shot;
 mod subject;
+mod swarm;
 
 use std::process::ExitCode;
 
@@ -10,11 +14,27 @@ use clap::{Parser, Subcommand};
 
 use cubrace_server::{bundle::Bundle, folders::DataOption, program};
 
+const EXAMPLES: &str = "\
+Examples:
+  client                                   the menu: levels, mazes, games on the LAN
+  client --solo                            the campaign
+  client --solo my.cub --bots 3            your own map, against three bots
+  client --host --password sesame          play, and serve fresh mazes to the LAN
+  client --connect 192.168.1.20            join a game by its address
+  client --solo maze:7 --headless --autopilot --races 1 --json
+  client shot my.cub -o my.png             save one frame
+
+A MAP is a .cub file, a folder of them, a bundled level's name, maze, or maze:SEED[:WxH].
+RUST_LOG sets the log's detail.";
+
+/// Cubrace: a first-person maze race, alone or over a network.
 #[derive(Parser)]
-#[command(name = "client", version)]
+#[command(name = "client", version, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    play: play::Play,
     #[command(flatten)]
     data: DataOption,
 }
@@ -25,12 +45,18 @@ enum Command {
     Shot(shot::Shot),
     /// Time the renderer
     Bench(bench::Bench),
+    /// List the games on the LAN
+    Discover(discover::Discover),
+    /// Load a server with many autopilots
+    Swarm(swarm::Swarm),
 }
 
 pub fn main(bundle: &'static Bundle) -> ExitCode {
     program::run("warn", |arguments: Arguments| match arguments.command {
         Some(Command::Shot(shot)) => shot.run(bundle),
         Some(Command::Bench(bench)) => bench.run(bundle),
-        None => Ok(ExitCode::SUCCESS),
+        Some(Command::Discover(discover)) => discover.run(),
+        Some(Command::Swarm(swarm)) => swarm.run(),
+        None => arguments.play.run(arguments.data.folders()?, bundle),
     })
 }

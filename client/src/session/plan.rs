@@ -5,8 +5,10 @@ use cubrace_server::folders::Folders;
 use cubrace_server::maps::ReadOptions;
 use cubrace_server::options::ServeOptions;
 use cubrace_shared::map::Rgb;
+use cubrace_shared::protocol::Hello;
+use cubrace_shared::text::{self, NAME_LIMIT};
 
-use crate::replica::{GhostChoice, Pilot};
+use crate::replica::{GhostChoice, Pilot, ReplicaOptions};
 
 /// What a session is to do.
 #[derive(Clone, Debug)]
@@ -17,6 +19,8 @@ pub struct Plan {
     pub pilot: Pilot,
     pub ghost: GhostChoice,
     pub folders: Folders,
+    /// What a host asks of guests.
+    pub host_password: Option<String>,
     /// There is nobody to press Enter, so it is always ready.
     pub headless: bool,
     /// End after the results of this many races that it ran in.
@@ -30,7 +34,12 @@ pub struct Plan {
 #[derive(Clone, Debug)]
 pub enum Venue {
     /// A server in this process. `serves_lan` is the difference between `--host` and `--solo`.
-    Local { maps: Vec<OsString>, read: ReadOptions, serve: Box<ServeOptions>, serves_lan: bool },
+    Local {
+        maps: Vec<OsString>,
+        read: ReadOptions,
+        serve: Box<ServeOptions>,
+        serves_lan: bool,
+    },
     Remote(Remote),
 }
 
@@ -43,4 +52,33 @@ pub struct Remote {
     pub spectate: bool,
     /// Accept a changed identity.
     pub trust: bool,
+}
+
+impl Plan {
+    pub(super) fn replica_options(&self) -> ReplicaOptions {
+        ReplicaOptions {
+            pilot: self.pilot.clone(),
+            ghost: self.ghost,
+            headless: self.headless,
+            races: self.races,
+            wants_recordings: self.record.is_some(),
+        }
+    }
+
+    pub(super) fn hello(&self) -> Hello {
+        let remote = match &self.venue {
+            Venue::Remote(remote) => Some(remote),
+            Venue::Local { .. } => None,
+        };
+        let room = remote.and_then(|remote| remote.room.as_deref());
+        Hello {
+            name: text::plain(&self.name, NAME_LIMIT),
+            colour: self.colour,
+            driver: self.pilot.driver(),
+            room: text::plain(room.unwrap_or_default(), NAME_LIMIT),
+            spectator: remote.is_some_and(|remote| remote.spectate),
+            wants_recordings: self.record.is_some(),
+            token: None,
+        }
+    }
 }

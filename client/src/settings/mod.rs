@@ -15,17 +15,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 pub use bindings::{Bindings, Control};
 pub use bounded::Bounded;
 
+use crate::replica::GhostChoice;
 use crate::scene::DEFAULT_FOV;
-
-/// Whose run to race against.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum GhostChoice {
-    None,
-    #[default]
-    Own,
-    Record,
-}
 
 /// Not the login name, which would be shown to everyone on the network.
 pub const DEFAULT_NAME: &str = "Racer";

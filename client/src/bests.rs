@@ -1,0 +1,56 @@
+//! The player's best times, and their replays.
+
+use std::path::Path;
+
+use anyhow::Context;
+use cubrace_server::folders::Folders;
+use cubrace_server::net::Identity;
+use cubrace_server::records::Records;
+use cubrace_server::{files, replay_file};
+use cubrace_shared::map::Map;
+use cubrace_shared::replay::Replay;
+use cubrace_shared::time::Millis;
+
+/// Past either, the oldest replays that were saved unasked go. Their times stay in the records.
+const MOST_REPLAYS: usize = 10_000;
+const MOST_BYTES: u64 = 2 << 30;
+const SUFFIX: &str = ".best.replay";
+
+/// From solo play and from hosting: times on other people's servers are kept there.
+pub fn best_time(folders: &Folders, map: &Map) -> Option<Millis> {
+    let records = Records::open_existing(&folders.data).ok()??;
+    records.personal_best(map.course(), Identity::of_racer(&folders.data).ok()?.fingerprint()).ok()?
+}
+
+/// One file for each course. A best on one server never replaces a better one from another.
+pub fn save_replay(data: &Path, replay: &Replay) -> anyhow::Result<()> {
+    let folder = data.join("replays");
+    let name = format!("{}-{:.8}{SUFFIX}", file_safe(&replay.map_name), replay.level.map().course());
+    let path = folder.join(name);
+    let time = |replay: &Replay| replay.recording.placings.first().and_then(|placing| placing.time);
+    if replay_file::read(&path).is_ok_and(|earlier| time(&earlier) <= time(replay)) {
+        return Ok(());
+    }
+    replay_file::write(&path, replay)?;
+    files::prune(&folder, |path| path.to_string_lossy().ends_with(SUFFIX), MOST_REPLAYS, MOST_BYTES)
+        .with_context(|| format!("{folder:?} cannot be tidied"))
+}
+
+/// A map's name comes from a server, so only its plain letters and digits go into a file's.
+fn file_safe(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let joined = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
+    if joined.is_empty() { "map".into() } else { joined.chars().take(48).collect() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_map_name_cannot_steer_a_file_name() {
+        assert_eq!(file_safe("../../.ssh/C:\\keys"), "ssh-c-keys");
+        assert_eq!(file_safe("maze:7:41x41"), "maze-7-41x41");
+        assert_eq!(file_safe("迷路"), "map");
+    }
+}

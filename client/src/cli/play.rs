@@ -1,0 +1,171 @@
+//! `client`, `client --solo`, `--host`, `--connect` and `--watch`.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, ensure};
+use clap::ArgGroup;
+use cubrace_server::bundle::Bundle;
+use cubrace_server::folders::Folders;
+use cubrace_server::maps::ReadOptions;
+use cubrace_server::options::ServeOptions;
+use cubrace_server::replay_file;
+use cubrace_shared::cub;
+use cubrace_shared::protocol::Farewell;
+use tracing::warn;
+
+use super::prompt;
+use super::subject::FrameSize;
+use crate::replica::{Pilot, Script};
+use crate::session::{Failure, Plan, Remote, Session, Venue};
+use crate::settings::{self, Settings};
+
+#[derive(clap::Args)]
+#[command(group(ArgGroup::new("venue").args(["solo", "host", "connect", "watch"])))]
+#[command(group(ArgGroup::new("local").args(["solo", "host"])))]
+#[command(group(ArgGroup::new("racing").args(["solo", "host", "connect"])))]
+pub struct Play {
+    /// With --solo or --host, the maps to race in turn
+    #[arg(value_name = "MAP", requires = "local")]
+    maps: Vec<OsString>,
+    /// Play alone [default maps: the campaign]
+    #[arg(long)]
+    solo: bool,
+    /// Play, and serve the LAN [default maps: fresh mazes, and a bundled level now and then]
+    #[arg(long)]
+    host: bool,
+    /// Join a server, by its address or by the name of its game on the LAN
+    #[arg(long, value_name = "HOST[:PORT]")]
+    connect: Option<String>,
+    /// Play a replay
+    #[arg(long, value_name = "FILE")]
+    watch: Option<PathBuf>,
+
+    /// The racer's name [default: from the settings]
+    #[arg(long)]
+    name: Option<String>,
+    /// The window's size
+    #[arg(long, value_name = "WxH")]
+    size: Option<FrameSize>,
+    /// No window and no sound; always ready
+    #[arg(long, requires = "racing")]
+    headless: bool,
+    /// Let the solver drive
+    #[arg(long)]
+    autopilot: bool,
+    /// Let a file drive: one step a line, a number of ticks and then any of
+    /// forward back left right walk use respawn face=DEG
+    #[arg(long, value_name = "FILE", conflicts_with = "autopilot", requires = "racing")]
+    script: Option<PathBuf>,
+    /// Exit after the results of N races
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    races: Option<u32>,
+    /// Save the last race as a replay
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Print events on standard output, one JSON object a line
+    #[arg(long)]
+    json: bool,
+
+    /// The password to give, or with --host to ask for
+    #[arg(long, env = "CUBRACE_PASSWORD", hide_env_values = true, help_heading = "Joining")]
+    password: Option<String>,
+    /// The room to join, which is made if need be [default: main]
+    #[arg(long, value_name = "NAME", requires = "connect", help_heading = "Joining")]
+    room: Option<String>,
+    /// Watch the races without running in them
+    #[arg(long, requires = "connect", conflicts_with_all = ["autopilot", "script"], help_heading = "Joining")]
+    spectate: bool,
+    /// Accept a server whose identity has changed
+    #[arg(long, requires = "connect", help_heading = "Joining")]
+    trust: bool,
+
+    #[command(flatten, next_help_heading = "Maps")]
+    read: ReadOptions,
+    #[command(flatten, next_help_heading = "Hosting, and solo play")]
+    serve: ServeOptions,
+}
+
+impl Play {
+    pub fn run(self, folders: Folders, bundle: &'static Bundle) -> anyhow::Result<ExitCode> {
+        let mut plan = self.plan(folders)?;
+        if self.solo || self.host {
+            prompt::offer_lenient(&mut plan, bundle)?;
+        }
+        if self.headless {
+            play_headless(plan, bundle)?;
+        } else {
+            // WINDOW: call window::run here, with Opening::Watch(replay_file::read(path)?) if
+            // self.watch is set, Opening::Play for solo, host or connect, and else Opening::Menu.
+            let _ = self.size;
+            anyhow::bail!("this build has no window; add --headless");
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn plan(&self, folders: Folders) -> anyhow::Result<Plan> {
+        let settings = Settings::load(&folders)?;
+        self.record.as_deref().map(replay_file::ensure_replaceable).transpose()?;
+        let pilot = match &self.script {
+            Some(path) => Pilot::Script(
+                read_script(path).with_context(|| format!("the script {path:?} cannot be used"))?,
+            ),
+            None if self.autopilot => Pilot::Autopilot,
+            None => Pilot::Person,
+        };
+        let venue = match self.connect.clone() {
+            Some(address) => {
+                let (room, password) = (self.room.clone(), self.password.clone());
+                Venue::Remote(Remote { address, room, password, spectate: self.spectate, trust: self.trust })
+            }
+            None => Venue::Local {
+                maps: self.maps.clone(),
+                read: self.read.clone(),
+                serve: Box::new(self.serve.clone()),
+                serves_lan: self.host,
+            },
+        };
+        Ok(Plan {
+            venue,
+            name: self.name.as_deref().map_or(settings.name, settings::racer_name),
+            colour: settings.colour,
+            pilot,
+            ghost: settings.ghost,
+            folders,
+            host_password: self.password.clone(),
+            headless: self.headless,
+            races: self.races,
+            record: self.record.clone(),
+            json: self.json,
+        })
+    }
+}
+
+fn read_script(path: &Path) -> anyhow::Result<Script> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(Script::LIMIT + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= Script::LIMIT, "it is larger than {} MiB", Script::LIMIT >> 20);
+    Ok(Script::parse(&cub::decode(&bytes))?)
+}
+
+fn play_headless(mut plan: Plan, bundle: &'static Bundle) -> Result<(), Failure> {
+    loop {
+        let Err(failure) = Session::start(plan.clone(), bundle).wait() else { return Ok(()) };
+        match (&failure, &mut plan.venue) {
+            (Failure::IdentityChanged { .. }, Venue::Remote(remote))
+                if !plan.json && prompt::confirm(&failure, "Trust it?") =>
+            {
+                remote.trust = true;
+            }
+            // With no races still owed, that is how staying to the end ends.
+            (Failure::Dismissed { why: Farewell::ShuttingDown, .. }, _) if plan.races.is_none() => {
+                warn!("{failure}");
+                return Ok(());
+            }
+            _ => return Err(failure),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! What the player does.
+
+use cubrace_shared::protocol::{ClientMessage, Order, RacerId};
+use cubrace_shared::sim::Buttons;
+use cubrace_shared::text::{self, LINE_LIMIT};
+
+use super::{Effect, Replica};
+
+/// The state of the keys and the mouse, which is sampled once a tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Controls {
+    pub buttons: Buttons,
+    /// Degrees. The view follows it at once, without waiting for a tick.
+    pub look: f64,
+    /// Waiting for the next tick.
+    pub press: Option<Press>,
+    pub(super) paused: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Press {
+    Use,
+    Respawn,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    Ready(bool),
+    Chat(String),
+    WatchNext,
+    WatchPrevious,
+    GiveUp,
+    /// It has effect only in solo play.
+    Pause(bool),
+    Order(Order),
+}
+
+impl Replica {
+    pub fn command(&mut self, command: Command) {
+        let message = match command {
+            Command::Ready(ready) => ClientMessage::Ready(ready),
+            Command::Chat(line) => ClientMessage::Chat(text::plain(&line, LINE_LIMIT)),
+            Command::WatchNext => ClientMessage::Watch(self.next_to_watch(false)),
+            Command::WatchPrevious => ClientMessage::Watch(self.next_to_watch(true)),
+            Command::GiveUp => {
+                let Some(run) = self.run.as_mut().filter(|run| run.is_under_way()) else { return };
+                run.has_given_up = true;
+                ClientMessage::GiveUp
+            }
+            Command::Pause(paused) => return self.controls.paused = paused,
+            Command::Order(order) => ClientMessage::Order(order),
+        };
+        self.effects.push(Effect::Send(message));
+    }
+
+    /// The next member round from the one being watched, of those not known to be out of the race.
+    fn next_to_watch(&mut self, backwards: bool) -> Option<RacerId> {
+        let (run, me) = (self.run.as_mut()?, self.welcome.as_ref()?.id);
+        let has_finished = |id| run.leaders.top.iter().any(|leader| leader.id == id && leader.time.is_some());
+        let mut ids: Vec<_> = (self.members.values())
+            .filter(|member| member.id != me && !member.spectator && !member.away && !has_finished(member.id))
+            .map(|member| member.id)
+            .collect();
+        if backwards {
+            ids.reverse();
+        }
+        let current = run.asked_to_watch.or(run.subject());
+        let after = ids.iter().position(|&id| Some(id) == current).map_or(0, |index| index + 1);
+        run.asked_to_watch = ids.get(after).or(ids.first()).copied();
+        run.asked_to_watch
+    }
+}

@@ -1,0 +1,68 @@
+//! Doors and levers are state, not events. Watching that state change gives the events.
+
+use std::collections::BTreeMap;
+
+use cubrace_shared::geometry::Cell;
+use cubrace_shared::sim::{Door, Levers, World};
+
+use super::{DoorState, Report};
+use crate::view::Cue;
+
+#[derive(Default)]
+pub struct FixtureWatch {
+    /// With whether each was last seen closing.
+    doors: BTreeMap<Cell, (Door, bool)>,
+    levers: Levers,
+}
+
+#[derive(Clone, Copy)]
+pub enum Change {
+    Opening(Cell),
+    Closing(Cell),
+    Pulled(Cell),
+}
+
+impl FixtureWatch {
+    pub fn observe(&mut self, world: &World, mut notice: impl FnMut(Change)) {
+        self.doors.retain(|&cell, &mut (door, was_closing)| {
+            // A door also drops out of snapshots by being far away, and then it has not closed.
+            let has_shut = world.doors.get(cell).is_none() && door.is_closing(world.tick);
+            if has_shut && !was_closing {
+                notice(Change::Closing(cell));
+            }
+            !has_shut
+        });
+        for (cell, door) in world.doors.iter() {
+            let is_closing = door.is_closing(world.tick);
+            if self
+                .doors
+                .insert(cell, (door, is_closing))
+                .is_none_or(|(_, was_closing)| was_closing != is_closing)
+            {
+                notice(if is_closing { Change::Closing(cell) } else { Change::Opening(cell) });
+            }
+        }
+        for pulled in world.levers.iter().filter(|pulled| self.levers.iter().all(|known| known != *pulled)) {
+            notice(Change::Pulled(pulled.1.cell));
+        }
+        self.levers = world.levers;
+    }
+}
+
+impl Change {
+    pub fn report(self) -> Report {
+        match self {
+            Self::Opening(cell) => Report::Door { cell, state: DoorState::Opening },
+            Self::Closing(cell) => Report::Door { cell, state: DoorState::Closing },
+            Self::Pulled(cell) => Report::Lever(cell),
+        }
+    }
+
+    pub fn cue(self) -> Cue {
+        match self {
+            Self::Opening(cell) => Cue::DoorOpening(cell),
+            Self::Closing(cell) => Cue::DoorClosing(cell),
+            Self::Pulled(cell) => Cue::LeverPulled(cell),
+        }
+    }
+}

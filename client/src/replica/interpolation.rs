@@ -1,0 +1,92 @@
+//! Everyone else, shown a little in the past, between two snapshots.
+
+use std::collections::VecDeque;
+
+use cubrace_shared::geometry::{Heading, Point};
+use cubrace_shared::protocol::{RaceView, RacerId};
+use cubrace_shared::sim::TOP_SPEED;
+
+use crate::scene::Pose;
+
+/// A second of snapshots.
+const KEPT: usize = 30;
+
+/// The latest views of a race, in the order of their ticks.
+#[derive(Default)]
+pub struct Timeline(VecDeque<RaceView>);
+
+/// Someone between two moments.
+#[derive(Clone, Copy)]
+pub struct Glimpse {
+    pub pose: Pose,
+    pub running: bool,
+}
+
+impl Timeline {
+    pub fn add(&mut self, view: RaceView) {
+        match self.0.binary_search_by_key(&view.tick, |known| known.tick) {
+            Ok(index) => self.0[index] = view,
+            Err(index) => self.0.insert(index, view),
+        }
+        if self.0.len() > KEPT {
+            self.0.pop_front();
+        }
+    }
+
+    pub fn newest(&self) -> Option<&RaceView> {
+        self.0.back()
+    }
+
+    /// Past either end of what is known, everyone stands still.
+    pub fn at(&self, tick: f64) -> Option<Moment<'_>> {
+        let next = self.0.partition_point(|view| view.tick.0 as f64 <= tick);
+        let (from, to) = (self.0.get(next.saturating_sub(1))?, self.0.get(next).or(self.0.back())?);
+        let ticks = to.tick.since(from.tick);
+        Some(Moment {
+            from,
+            to,
+            ticks,
+            share: ((tick - from.tick.0 as f64) / ticks.max(1) as f64).clamp(0.0, 1.0),
+        })
+    }
+}
+
+pub struct Moment<'a> {
+    from: &'a RaceView,
+    pub to: &'a RaceView,
+    ticks: u64,
+    share: f64,
+}
+
+impl Moment<'_> {
+    pub fn subject(&self) -> Option<(RacerId, Glimpse)> {
+        let to = self.to.subject?;
+        let from = self.from.subject.filter(|from| from.id == to.id).unwrap_or(to);
+        let ends = [from, to].map(|subject| (subject.body.position, subject.body.heading));
+        Some((to.id, between(ends, self.ticks, self.share)))
+    }
+
+    pub fn rivals(&self) -> impl Iterator<Item = (RacerId, Glimpse)> {
+        self.to.rivals.iter().map(|to| {
+            let from = self.from.rivals.iter().find(|from| from.id == to.id).unwrap_or(to);
+            (
+                to.id,
+                between([from, to].map(|rival| (rival.position(), rival.heading())), self.ticks, self.share),
+            )
+        })
+    }
+}
+
+/// A move that nobody could have run in `ticks` was a portal or a respawn, and is shown as the jump it was.
+pub fn between([from, to]: [(Point, Heading); 2], ticks: u64, share: f64) -> Glimpse {
+    let ([x, y], [to_x, to_y]) = (from.0.in_cells(), to.0.in_cells());
+    let distance = (to_x - x).hypot(to_y - y);
+    let could_run = Point::new(TOP_SPEED, 0).in_cells()[0] * ticks as f64;
+    let share = if distance > 1.5 * could_run { 1.0 } else { share };
+    let turn = f64::from(from.1.turn_to(to.1)) * Heading(1).degrees();
+    let pose = Pose {
+        position: [x + (to_x - x) * share, y + (to_y - y) * share],
+        heading: from.1.degrees() + turn * share,
+    };
+    Glimpse { pose, running: distance > could_run / 10.0 }
+}

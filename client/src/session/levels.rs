@@ -1,0 +1,111 @@
+//! Getting a round's level: from the cache, or else from the server.
+
+use std::sync::Arc;
+
+use cubrace_shared::codec::Malformed;
+use cubrace_shared::digest::Digest;
+use cubrace_shared::protocol::{Package, Round};
+use cubrace_shared::solver;
+use tokio::task::JoinSet;
+use tracing::warn;
+
+use super::cache::Cache;
+use crate::replica::Prepared;
+
+/// A download that does not match its hash is tried again, but not for ever.
+const MOST_TRIES: u32 = 3;
+
+pub enum Progress {
+    Fetch(Digest),
+    Ready { prepared: Prepared, downloaded_bytes: usize },
+    Failed(String),
+}
+
+/// It does one job at a time, off the thread that ticks, so a server cannot pile them up.
+pub struct Levels {
+    cache: Option<Cache>,
+    needs_route: bool,
+    wanted: Option<Arc<Round>>,
+    tries: u32,
+    next_job: Option<Job>,
+    running: JoinSet<(Digest, Progress)>,
+}
+
+enum Job {
+    LookInCache,
+    Unpack(Package),
+}
+
+impl Levels {
+    pub fn new(cache: Option<Cache>, needs_route: bool) -> Self {
+        Self { cache, needs_route, wanted: None, tries: 0, next_job: None, running: JoinSet::new() }
+    }
+
+    /// The size of the download that is under way.
+    pub fn bytes_awaited(&self) -> Option<u32> {
+        self.wanted.as_ref().filter(|_| self.tries > 0).map(|round| round.level_bytes)
+    }
+
+    pub fn want(&mut self, round: Arc<Round>) {
+        (self.wanted, self.tries, self.next_job) = (Some(round), 0, Some(Job::LookInCache));
+    }
+
+    /// A download that claims to be `claimed`.
+    pub fn take_delivery(&mut self, claimed: Digest, package: Package) {
+        if self.tries > 0 && self.wanted.as_ref().is_some_and(|round| round.level == claimed) {
+            self.next_job = Some(Job::Unpack(package));
+        }
+    }
+
+    /// None when there is nothing to wait for. It is safe to cancel.
+    pub async fn progress(&mut self) -> Option<Progress> {
+        loop {
+            let wanted = self.wanted.as_ref()?.level;
+            if self.running.is_empty() {
+                let (job, cache, needs_route) = (self.next_job.take()?, self.cache.clone(), self.needs_route);
+                self.running.spawn_blocking(move || (wanted, work(job, wanted, cache, needs_route)));
+            }
+            let (digest, progress) =
+                self.running.join_next().await?.expect("preparing a level does not panic");
+            match progress {
+                _ if digest != wanted => {}
+                Progress::Fetch(_) if self.tries == MOST_TRIES => {
+                    return Some(Progress::Failed("its map keeps arriving damaged".into()));
+                }
+                Progress::Fetch(_) => {
+                    self.tries += 1;
+                    return Some(progress);
+                }
+                Progress::Ready { .. } | Progress::Failed(_) => {
+                    self.wanted = None;
+                    return Some(progress);
+                }
+            }
+        }
+    }
+}
+
+fn work(job: Job, digest: Digest, cache: Option<Cache>, needs_route: bool) -> Progress {
+    let prepare = |package: &Package| {
+        let level = package.unpack()?;
+        let route = needs_route.then(|| solver::route(level.map())).flatten();
+        Ok::<_, Malformed>(Prepared { digest, level: Arc::new(level), route })
+    };
+    match job {
+        Job::LookInCache => match cache.and_then(|cache| prepare(&cache.get(digest)?).ok()) {
+            Some(prepared) => Progress::Ready { prepared, downloaded_bytes: 0 },
+            None => Progress::Fetch(digest),
+        },
+        Job::Unpack(package) if package.digest() != digest => Progress::Fetch(digest),
+        Job::Unpack(package) => match prepare(&package) {
+            Ok(prepared) => {
+                if let Some(Err(error)) = cache.as_ref().map(|cache| cache.put(&package)) {
+                    warn!("the map cannot be cached: {error}");
+                }
+                // With no cache the level came from within this process, or is not being counted.
+                Progress::Ready { prepared, downloaded_bytes: cache.map_or(0, |_| package.bytes().len()) }
+            }
+            Err(cause) => Progress::Failed(format!("its map is malformed: {cause}")),
+        },
+    }
+}

@@ -1,0 +1,97 @@
+//! Setting up a plan's venue, a server in this process or one elsewhere, and playing there.
+
+use std::sync::Arc;
+
+use cubrace_server::bundle::Bundle;
+use cubrace_server::discovery::reachable_addresses;
+use cubrace_server::hub::{Hub, HubOptions};
+use cubrace_server::net::{Identity, IdentityError};
+use cubrace_server::playlist::{Playlist, Programme};
+use cubrace_server::program;
+use cubrace_server::service::Service;
+use tokio::sync::watch;
+use tokio::task::spawn_blocking;
+use tracing::warn;
+
+use super::cache::Cache;
+use super::keeper::Keeper;
+use super::known_servers::KnownServers;
+use super::{Client, Failure, Gateway, Plan, Shared, Venue, find_addresses};
+
+pub async fn play(
+    plan: Plan,
+    bundle: &'static Bundle,
+    shared: Arc<Shared>,
+    mut stopped: watch::Receiver<bool>,
+) -> Result<(), Failure> {
+    // A handler outlives its session, so one is set only where the program ends with the session.
+    let signal =
+        (plan.headless || plan.json).then(program::stop_signal).transpose().map_err(Failure::other)?;
+    let mut stop = std::pin::pin!(async move {
+        tokio::select! {
+            _ = stopped.wait_for(|&stop| stop) => {}
+            Some(()) = async { signal?.await; Some(()) } => {}
+        }
+    });
+    let identity = racer_identity(&plan)?;
+    let (hello, keeper, data) = (plan.hello(), Keeper::for_plan(&plan), plan.folders.data.clone());
+    match plan.venue {
+        Venue::Remote(remote) => {
+            let address = remote.address.clone();
+            let Some(addresses) = unless_stopped(&mut stop, move || find_addresses(&address)).await else {
+                return Ok(());
+            };
+            let gateway = Gateway::quic(remote, addresses?, identity, Some(KnownServers::within(&data)));
+            Client::new(shared, gateway, hello, Some(Cache::within(&plan.folders.cache)), keeper)
+                .run(stop)
+                .await
+        }
+        Venue::Local { maps, read, serve, serves_lan } => {
+            let programme = if serves_lan { Programme::Rotation } else { Programme::Campaign }.given_or(maps);
+            let playlist = Playlist::new(programme, serve.extra_maps.clone(), read, bundle);
+            let options = HubOptions {
+                playlist,
+                serve: (*serve).clone(),
+                data: data.clone(),
+                solo: !serves_lan,
+                json: false,
+            };
+            let Some(hub) = unless_stopped(&mut stop, || Hub::open(options)).await else { return Ok(()) };
+            let hub = hub.map_err(Failure::Map)?;
+            let service =
+                serves_lan.then(|| Service::open(&hub, &hello.name, plan.host_password, &serve, &data));
+            let service = service.transpose().map_err(Failure::Other)?;
+            if let Some(service) = &service {
+                shared.state().status.addresses = reachable_addresses(service.address());
+            }
+            let gateway = Gateway::Hub { hub: hub.clone(), key: identity.fingerprint() };
+            let outcome = Client::new(shared, gateway, hello, None, keeper).run(stop).await;
+            hub.shut_down().await;
+            if let Some(service) = service {
+                service.close().await;
+            }
+            outcome
+        }
+    }
+}
+
+/// A folder that cannot be written to does not stop a race.
+fn racer_identity(plan: &Plan) -> Result<Identity, Failure> {
+    match Identity::of_racer(&plan.folders.data) {
+        Err(passing @ IdentityError::Unavailable { .. }) => {
+            warn!("racing as a stranger, so any record will not be yours: {passing}");
+            Ok(Identity::fleeting())
+        }
+        identity => identity.map_err(Failure::other),
+    }
+}
+
+async fn unless_stopped<T: Send + 'static>(
+    stop: impl Future<Output = ()>,
+    slow_work: impl FnOnce() -> T + Send + 'static,
+) -> Option<T> {
+    tokio::select! {
+        done = spawn_blocking(slow_work) => Some(done.unwrap_or_else(|failure| std::panic::resume_unwind(failure.into_panic()))),
+        () = stop => None,
+    }
+}
