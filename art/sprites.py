@@ -161,12 +161,14 @@ def portal(active: bool, phase: float) -> Canvas:
                 c, complex(around.real * 0.44, around.imag * 0.48), 0.008 + 0.016 * abs(around.real)
             )
     else:
-        grey = 0.54 + 0.08 * np.sin(angle * 6 - math.tau * phase) + 0.14 * c.facing(-abs(edge))
-        c.fill(s.outline(edge, 0.01), p.WHITE * grey[..., None])
+        # A dim veil shows from afar, where the ring alone is lost against a wall.
+        c.fill(edge, p.WHITE * 0.3, 0.6)
+        grey = 0.74 + 0.08 * np.sin(angle * 6 - math.tau * phase) + 0.14 * c.facing(-abs(edge))
+        c.fill(s.outline(edge, 0.018), p.WHITE * grey[..., None])
         for i in range(8):
             around = s.turn(45 * i)
             stud = s.regular(c.z - complex(around.real * 0.372, around.imag * 0.472), 4, 0.022)
-            c.fill(stud, p.WHITE * (0.7 + 0.1 * math.sin(math.tau * (phase + i / 4))))
+            c.fill(stud, p.WHITE * (0.9 + 0.1 * math.sin(math.tau * (phase + i / 4))))
     return c
 
 
