@@ -2,10 +2,15 @@
 
 use std::ops::Range;
 
+use cubrace_shared::map::limits;
+
 use super::pixel::OPAQUE;
 
 /// The most pixels in one vector.
 pub const WIDEST_VECTOR: usize = 16;
+/// Where the atlas has a transparent row as long as any, which is also a margin for loads that start
+/// a little before an image.
+pub const BLANK_ROW: usize = 0;
 /// The bits after the point in a position within a texture.
 pub const FRACTION: u32 = 20;
 pub const ONE_TEXEL: i32 = 1 << FRACTION;
@@ -78,6 +83,8 @@ pub struct Mip {
     first_row: u32,
     pub width: u32,
     pub height: u32,
+    /// The columns, then the rows, outside which it is transparent: from and up to.
+    pub ink: [[u16; 2]; 2],
 }
 
 impl Mip {
@@ -102,8 +109,11 @@ pub struct Atlas {
 
 impl Atlas {
     pub fn new() -> Self {
-        // Loads at an image's edge may start a little before it.
-        Self { texels: vec![0; WIDEST_VECTOR], mips: Vec::new(), inked: Vec::new() }
+        Self {
+            texels: vec![0; limits::IMAGE_SIDE as usize + WIDEST_VECTOR],
+            mips: Vec::new(),
+            inked: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, mut picture: Picture) -> Texture {
@@ -118,19 +128,26 @@ impl Atlas {
     }
 
     fn add_mip(&mut self, picture: &Picture) {
-        self.mips.push(Mip {
-            start: self.texels.len() as u32,
-            first_row: self.inked.len() as u32,
-            width: picture.width as u32,
-            height: picture.height as u32,
-        });
-        for row in picture.pixels.chunks(picture.width) {
+        let (start, first_row) = (self.texels.len() as u32, self.inked.len() as u32);
+        let mut ink = [[picture.width as u16, 0], [picture.height as u16, 0]];
+        for (y, row) in (0..).zip(picture.pixels.chunks(picture.width)) {
             self.texels.extend(row);
             self.texels.extend(row.iter().cycle().take(WIDEST_VECTOR));
-            let first = row.iter().position(|&texel| texel != 0).unwrap_or(row.len());
-            let end = row.iter().rposition(|&texel| texel != 0).map_or(0, |last| last + 1);
-            self.inked.push(first as u16..end as u16);
+            let first = row.iter().position(|&texel| texel != 0).unwrap_or(row.len()) as u16;
+            let end = row.iter().rposition(|&texel| texel != 0).map_or(0, |last| last + 1) as u16;
+            self.inked.push(first..end);
+            if first < end {
+                let [[left, right], [top, _]] = ink;
+                ink = [[left.min(first), right.max(end)], [top.min(y), y + 1]];
+            }
         }
+        self.mips.push(Mip {
+            start,
+            first_row,
+            width: picture.width as u32,
+            height: picture.height as u32,
+            ink,
+        });
     }
 
     /// The finest mip that moves at most one texel a pixel, where the texture itself would move
@@ -148,12 +165,10 @@ impl Atlas {
         &self.texels
     }
 
-    /// The columns outside which these rows are transparent. It may end before it starts.
+    /// The columns outside which a row is transparent. It may end before it starts.
     #[inline]
-    pub fn inked(&self, mip: Mip, rows: Range<u32>) -> Range<u32> {
-        let rows = &self.inked[(mip.first_row + rows.start) as usize..(mip.first_row + rows.end) as usize];
-        let (first, end) =
-            rows.iter().fold((u16::MAX, 0), |(first, end), row| (first.min(row.start), end.max(row.end)));
-        first.into()..end.into()
+    pub fn inked(&self, mip: Mip, row: u32) -> Range<u32> {
+        let ink = &self.inked[(mip.first_row + row) as usize];
+        ink.start.into()..ink.end.into()
     }
 }

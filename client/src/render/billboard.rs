@@ -17,6 +17,8 @@ pub struct Billboard {
     pub across: Stretch,
     pub down: Stretch,
     pub tint: Tint,
+    /// It is so near that it has begun to vanish.
+    pub fading: bool,
     pub opening: Option<Opening>,
 }
 
@@ -38,14 +40,16 @@ impl Billboard {
             depth: depth as f32,
             serial: 0,
             mip,
-            across: Stretch::new(x - width / 2.0, width, mip.width, eye.width),
+            across: Stretch::new(x - width / 2.0, width, mip.width, eye.width).trimmed(mip.ink[0]),
             down: Stretch::new(
                 f64::from(eye.horizon()) + size / 2.0 - height,
                 height,
                 mip.height,
                 eye.height,
-            ),
+            )
+            .trimmed(mip.ink[1]),
             tint,
+            fading: false,
             opening: None,
         }
     }
@@ -58,6 +62,8 @@ pub struct Stretch {
     first: i32,
     /// At most one texel.
     pub step: i32,
+    /// The pixels for each unit of a position.
+    pace: f32,
 }
 
 impl Stretch {
@@ -65,7 +71,18 @@ impl Stretch {
         let pixels = first_pixel(start).max(0)..first_pixel(start + length).min(limit as i32);
         // A hair short, so that rounding never carries the last pixel past the texture.
         let step = (f64::from(texels) / length * 0.999_999).min(1.0) * f64::from(ONE_TEXEL);
-        Self { first: ((f64::from(pixels.start) + 0.5 - start) * step) as i32, step: step as i32, pixels }
+        Self {
+            first: ((f64::from(pixels.start) + 0.5 - start) * step) as i32,
+            step: step as i32,
+            pace: (step as f32).floor().max(1.0).recip(),
+            pixels,
+        }
+    }
+
+    /// Without the pixels that show none of these texels.
+    fn trimmed(self, [from, to]: [u16; 2]) -> Self {
+        let pixels = self.showing(from.into()..to.into());
+        Self { first: self.at(pixels.start), pixels, ..self }
     }
 
     /// The position in the texture, with a fraction.
@@ -77,8 +94,7 @@ impl Stretch {
     /// At least those of its pixels that show `texels`.
     #[inline]
     pub fn showing(&self, texels: Range<u32>) -> Range<i32> {
-        let pace = (self.step.max(1) as f32).recip();
-        let pixel = |texel: u32| (texel as f32 * ONE_TEXEL as f32 - self.first as f32) * pace;
+        let pixel = |texel: u32| (texel as f32 * ONE_TEXEL as f32 - self.first as f32) * self.pace;
         let length = self.pixels.len() as f32;
         let within = |pixel: f32| self.pixels.start + pixel.max(0.0).min(length) as i32;
         within(pixel(texels.start))..within(pixel(texels.end) + 1.5)

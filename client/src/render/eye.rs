@@ -2,6 +2,8 @@
 //!
 //! A *depth* is a distance along the line of sight, not along a ray, so straight walls stay straight.
 
+use std::ops::Range;
+
 use cubrace_shared::geometry::Cell;
 use cubrace_shared::map::limits;
 
@@ -110,4 +112,11 @@ impl Eye {
 /// The first pixel whose middle is at or past `edge`.
 pub fn first_pixel(edge: f64) -> i32 {
     (edge - 0.5).ceil() as i32
+}
+
+/// Those of `columns` that are within `span`.
+#[inline]
+pub fn clip(columns: &Range<i32>, span: &Range<usize>) -> Range<usize> {
+    let within = |x: i32| (x.max(0) as usize).max(span.start).min(span.end);
+    within(columns.start)..within(columns.end.max(columns.start))
 }

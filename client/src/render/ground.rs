@@ -14,7 +14,7 @@ pub const CELL_BITS: u32 = 22;
 pub const WITHIN_CELL: i32 = (1 << CELL_BITS) - 1;
 /// The ground may skip this many texels from row to row before it takes a smaller mip, which also
 /// blurs it sideways.
-const SLANT: f64 = 2.5;
+const SLANT: f32 = 2.5;
 
 #[derive(Clone, Copy, Debug)]
 pub struct GroundLine {
@@ -27,23 +27,46 @@ pub struct GroundLine {
     pub light: u32,
 }
 
-impl GroundLine {
-    #[inline(always)]
-    pub fn new(eye: &Eye, y: i32) -> Self {
-        let below = f64::from(y - eye.horizon()) + 0.5;
-        let depth = (eye.focal / 2.0 / below.abs()).min(SIGHT);
-        let (origin, first, pixel) = (eye.cell(), eye.reach(0, depth), depth / eye.focal);
-        let fixed = |cells: f64| (cells * f64::from(1 << CELL_BITS)) as i64 as i32;
+/// What all of one eye's [`GroundLine`]s have in common.
+#[derive(Clone, Copy)]
+pub struct Ground {
+    origin: Cell,
+    /// These three are in fixed point, and the last two are for each unit of depth.
+    eye: [f32; 2],
+    first_ray: [f32; 2],
+    step: [f32; 2],
+    focal: f32,
+}
+
+impl Ground {
+    pub fn new(eye: &Eye) -> Self {
+        let fixed = |cells: f64| (cells * f64::from(1 << CELL_BITS)) as f32;
         Self {
-            plane: if below > 0.0 { Plane::Floor } else { Plane::Ceiling },
-            origin,
-            start: [fixed(first[0] - f64::from(origin.x)), fixed(first[1] - f64::from(origin.y))],
-            step: [fixed(eye.right[0] * pixel), fixed(eye.right[1] * pixel)],
-            cells_per_pixel: (pixel * (2.0 * depth / SLANT).max(1.001)) as f32,
-            light: eye.light(depth as f32),
+            origin: eye.cell(),
+            eye: eye.position.map(|at| fixed(at - at.floor())),
+            first_ray: eye.ray(0).map(fixed),
+            step: eye.right.map(|part| fixed(part / eye.focal)),
+            focal: eye.focal as f32,
         }
     }
 
+    #[inline(always)]
+    pub fn line(&self, eye: &Eye, y: i32) -> GroundLine {
+        let half_rows = 2 * (y - eye.horizon()) + 1;
+        let depth = (self.focal / half_rows.abs() as f32).min(SIGHT as f32);
+        let start = |axis: usize| (self.eye[axis] + self.first_ray[axis] * depth) as i64 as i32;
+        GroundLine {
+            plane: if half_rows > 0 { Plane::Floor } else { Plane::Ceiling },
+            origin: self.origin,
+            start: [start(0), start(1)],
+            step: [(self.step[0] * depth) as i32, (self.step[1] * depth) as i32],
+            cells_per_pixel: depth / self.focal * (depth * (2.0 / SLANT)).max(1.001),
+            light: eye.light(depth),
+        }
+    }
+}
+
+impl GroundLine {
     #[inline]
     pub fn position(&self, x: usize) -> [i32; 2] {
         let at = |axis: usize| self.start[axis].wrapping_add(self.step[axis].wrapping_mul(x as i32));
@@ -56,10 +79,15 @@ impl GroundLine {
         self.origin.offset(east >> CELL_BITS, south >> CELL_BITS)
     }
 
-    /// `cell` as positions count it.
+    /// The first column after `x` that is in another cell.
     #[inline]
-    pub fn relative(&self, cell: Cell) -> [i32; 2] {
-        [cell.x - self.origin.x, cell.y - self.origin.y]
+    pub fn next_cell(&self, x: usize) -> usize {
+        let position = self.position(x);
+        let staying = |axis: usize| {
+            let room = if self.step[axis] > 0 { !position[axis] } else { position[axis] } & WITHIN_CELL;
+            (room as u32).checked_div(self.step[axis].unsigned_abs()).unwrap_or(u16::MAX.into())
+        };
+        x + 1 + staying(0).min(staying(1)) as usize
     }
 
     #[inline]

@@ -9,7 +9,7 @@ use cubrace_shared::sim::wanderer;
 
 use super::atlas::Texture;
 use super::billboard::{Billboard, Opening};
-use super::eye::{Eye, SIGHT};
+use super::eye::{Eye, SIGHT, clip};
 use super::ground::Plate;
 use super::pixel::{FULL, Tint};
 use super::stage::Stage;
@@ -22,6 +22,8 @@ const FRAMES_PER_SECOND: f64 = 10.0;
 /// Sprites fade out between these depths, since racers start in one spot and run through things.
 const FADING: Range<f64> = 0.2..0.45;
 const RACER_FADING: Range<f64> = 0.45..0.9;
+/// Each fading sprite veils most of the picture, so a pack of them would be a costly smear.
+const MOST_FADING: usize = 2;
 /// Scenery and plates are left out beyond this depth, which bounds the cost of a forest.
 const DETAIL_SIGHT: f64 = 96.0;
 /// However far the goal is, it looks no smaller than at this depth.
@@ -98,9 +100,21 @@ impl Props {
             self.add(outlook, outlook.figure(figure, index));
         }
         self.billboards.sort_unstable_by(|a, b| a.depth.total_cmp(&b.depth).then(a.serial.cmp(&b.serial)));
+        self.thin_out_fading();
         let allowed = OPENINGS.get(outlook.nesting).copied().unwrap_or(0);
         let portals = self.billboards.iter_mut().filter(|billboard| billboard.opening.is_some());
         portals.skip(allowed).for_each(|billboard| billboard.opening = None);
+    }
+
+    /// Drops the faintest, which are the nearest.
+    fn thin_out_fading(&mut self) {
+        let mut surplus =
+            self.billboards.iter().filter(|billboard| billboard.fading).count().saturating_sub(MOST_FADING);
+        self.billboards.retain(|billboard| {
+            let dropped = billboard.fading && surplus > 0;
+            surplus -= usize::from(dropped);
+            !dropped
+        });
     }
 
     fn add_scenery(&mut self, outlook: &Outlook, cell: Cell) {
@@ -175,13 +189,13 @@ impl Props {
         let size = eye.focal / depth.min(sprite.shrinks_until);
         let billboard = Billboard {
             serial: self.billboards.len(),
+            fading: presence < 1.0 && sprite.portal.is_none(),
             opening: sprite.portal.map(|(from, to)| Opening { from, to, x, size }),
             ..Billboard::new(&outlook.stage.atlas, eye, sprite.texture, x, depth, size, tint)
         };
-        let columns = outlook.within(&billboard.across.pixels);
-        if !billboard.down.pixels.is_empty()
-            && outlook.depths[columns].iter().any(|&wall| billboard.depth < wall)
-        {
+        let columns = clip(&billboard.across.pixels, &outlook.columns);
+        let in_picture = !billboard.down.pixels.is_empty();
+        if in_picture && outlook.depths[columns].iter().any(|&wall| billboard.depth < wall) {
             self.billboards.push(billboard);
         }
     }
@@ -194,11 +208,6 @@ impl Outlook<'_> {
         let wall = self.depths[self.columns.clone()].get(x as usize).filter(|_| x >= 0.0)?;
         let y = f64::from(self.eye.horizon()) - LABEL_HEIGHT * self.eye.focal / depth;
         (RACER_FADING.start..f64::from(*wall)).contains(&depth).then_some([x, y, depth])
-    }
-
-    fn within(&self, columns: &Range<i32>) -> Range<usize> {
-        let clamp = |x: i32| (x.max(0) as usize).clamp(self.columns.start, self.columns.end);
-        clamp(columns.start)..clamp(columns.end.max(columns.start))
     }
 
     /// `head_start` keeps neighbours out of step.

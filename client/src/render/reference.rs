@@ -9,9 +9,9 @@ use cubrace_shared::geometry::Cell;
 use super::atlas::{FRACTION, Mip, Texture};
 use super::billboard::{Billboard, Opening};
 use super::column::Column;
-use super::eye::Eye;
+use super::eye::{Eye, clip};
 use super::frame::{Lens, Style};
-use super::ground::{CELL_BITS, GroundLine, WITHIN_CELL};
+use super::ground::{CELL_BITS, Ground, WITHIN_CELL};
 use super::pixel::{FULL, OPAQUE, Tint};
 use super::props::{Outlook, Props};
 use super::ray::{self, Trail};
@@ -77,8 +77,7 @@ impl<'a> Sight<'a> {
         });
 
         let look_through = |opening: Opening, depth: f32| {
-            let within = |x: i32| (x.max(0) as usize).clamp(span.start, span.end);
-            let span = within(opening.columns().start)..within(opening.columns().end);
+            let span = clip(&opening.columns(), &span);
             Self::new(
                 stage,
                 scene,
@@ -126,7 +125,7 @@ impl<'a> Sight<'a> {
 
     /// The floor with its plate, or the ceiling with the sky above it.
     fn ground(&self, x: usize, y: i32) -> u32 {
-        let line = GroundLine::new(&self.eye, y);
+        let line = Ground::new(&self.eye).line(&self.eye, y);
         let lit = |texture: Texture, light: u32| {
             let mip = line.mip(&self.stage.atlas, texture);
             let texel = |position: i32, size: u32| {

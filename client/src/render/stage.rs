@@ -120,6 +120,14 @@ impl Stage {
         self.uniform[plane as usize]
     }
 
+    /// The colour of a plane that has only the one, and hides the sky.
+    #[inline]
+    pub(super) fn flat(&self, plane: Plane) -> Option<u32> {
+        let texture = self.uniform(plane)?.rows;
+        (texture.width == 1 && texture.height == 1 && texture.opaque)
+            .then(|| self.atlas.texels()[self.atlas.mip(texture, 0.0).row(0)])
+    }
+
     pub(super) fn portal_colour(&self, from: Cell, to: Cell) -> Rgb {
         use KeyColour::*;
         const COLOURS: [KeyColour; 8] = [Cyan, Orange, Purple, Green, Red, Blue, Gold, White];

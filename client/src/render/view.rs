@@ -8,7 +8,8 @@ use cubrace_shared::geometry::Cell;
 use super::atlas::WIDEST_VECTOR;
 use super::billboard::Opening;
 use super::column::Column;
-use super::eye::Eye;
+use super::eye::{Eye, clip};
+use super::ground::Ground;
 use super::props::{OPENINGS, Outlook, Props};
 use super::ray::{self, Face, Hit, Trail};
 use super::stage::Stage;
@@ -18,6 +19,7 @@ pub struct View {
     pub eye: Eye,
     /// The columns that it has.
     pub span: Range<usize>,
+    pub ground: Ground,
     pub columns: Columns,
     /// One for each vector of columns.
     pub strips: Vec<Strip>,
@@ -113,6 +115,7 @@ impl View {
         Self {
             eye,
             span: 0..0,
+            ground: Ground::new(&eye),
             columns: Columns::new(count),
             strips: vec![Strip::default(); count / 4],
             shown: vec![0; count],
@@ -133,6 +136,11 @@ impl View {
         self.span.start / lanes..self.span.end.div_ceil(lanes)
     }
 
+    #[inline]
+    pub fn within(&self, columns: &Range<i32>) -> Range<usize> {
+        clip(columns, &self.span)
+    }
+
     pub fn outlook<'a>(&'a self, stage: &'a Stage, scene: &'a Scene) -> Outlook<'a> {
         let (columns, depths) = (self.span.clone(), &self.columns.depth);
         Outlook {
@@ -148,6 +156,7 @@ impl View {
     }
 
     fn look_from(&mut self, survey: &mut Survey, start: Cell, near: f64) {
+        self.ground = Ground::new(&self.eye);
         survey.seen.reset(survey.stage);
         let [first, last] = [self.span.start, self.span.end - 1].map(|x| (x, self.cast(survey, start, x)));
         self.fill(survey, last.0..last.0 + 1, last.1.face);
@@ -184,9 +193,7 @@ impl View {
         in_sight: impl Fn(usize) -> bool,
         lanes: usize,
     ) {
-        let Range { start, end } = opening.columns();
-        let [start, end] = [start, end].map(|x| (x.max(0) as usize).clamp(outer.start, outer.end));
-        self.span = start..end;
+        self.span = clip(&opening.columns(), outer);
         let vectors = self.vectors(lanes);
         for x in vectors.start * lanes..vectors.end * lanes {
             self.shown[x] = if self.span.contains(&x) && in_sight(x) { opening.rows(x) } else { 0 };

@@ -37,6 +37,16 @@ impl<'a> Band<'a> {
         }
     }
 
+    /// Its first `width` columns.
+    #[inline(always)]
+    pub fn up_to(&mut self, width: usize) -> Band<'_> {
+        let mut rows: [&mut [u32]; ROWS] = Default::default();
+        for (part, whole) in rows.iter_mut().zip(&mut self.rows) {
+            *part = &mut whole[..width];
+        }
+        Band { top: self.top, ranks: self.ranks, innermost: self.innermost, outermost: self.outermost, rows }
+    }
+
     #[inline]
     pub fn overlaps(&self, rows: &Range<i32>) -> bool {
         rows.start < self.top + ROWS as i32 && self.top < rows.end

@@ -1,5 +1,7 @@
 //! Small operations on a vector of pixels, one in each lane.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use crate::render::pixel::{FULL, OPAQUE, Tint};
@@ -14,10 +16,35 @@ pub fn store<S: Simd>(vector: S::u32s, pixels: &mut [u32], at: usize) {
     vector.store_slice(&mut pixels[at..at + S::u32s::LEN]);
 }
 
+/// A hint that `pixels[at]` will soon be wanted. It need not exist.
+#[inline(always)]
+pub fn prefetch<S: Simd>(simd: S, pixels: &[u32], at: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = simd.level().as_sse2() {
+        x86::prefetch(sse2, pixels.as_ptr().wrapping_add(at));
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (simd, pixels, at);
+}
+
 /// 0, 1, 2 and so on.
 #[inline(always)]
 pub fn ordinals<S: Simd>(simd: S) -> S::i32s {
     load(simd, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], 0)
+}
+
+/// The vectors that hold `columns`.
+#[inline(always)]
+pub fn vectors<S: Simd>(columns: &Range<usize>) -> Range<usize> {
+    let start = columns.start / S::u32s::LEN;
+    start..if columns.is_empty() { start } else { columns.end.div_ceil(S::u32s::LEN) }
+}
+
+/// The lanes of the vector at `x` that are among `columns`.
+#[inline(always)]
+pub fn among<S: Simd>(simd: S, x: usize, columns: &Range<usize>) -> S::mask32s {
+    let xs = ordinals(simd) + x as i32;
+    xs.simd_ge(columns.start as i32) & xs.simd_lt(columns.end as i32)
 }
 
 /// Gives each lane the lane of `table` that `picks` names.
@@ -43,6 +70,17 @@ impl<S: Simd> Tints<S> {
         Self {
             red_blue: S::u32s::splat(simd, tint.red_blue).bitcast(),
             alpha_green: S::u32s::splat(simd, tint.alpha_green).bitcast(),
+        }
+    }
+
+    /// Lanes that are not `shown` become transparent.
+    #[inline(always)]
+    pub fn only(simd: S, shown: S::mask32s, tint: Tint) -> Self {
+        let shown = shown.to_vector().cast_unsigned();
+        let factors = Self::splat(simd, tint);
+        Self {
+            red_blue: factors.red_blue & shown.bitcast::<S::u16s>(),
+            alpha_green: factors.alpha_green & shown.bitcast::<S::u16s>(),
         }
     }
 
@@ -76,9 +114,18 @@ pub fn blend<S: Simd>(simd: S, front: S::u32s, pixels: &mut [u32], at: usize) {
 /// What x86 does in one instruction, where the portable form takes several.
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use std::arch::x86_64::{__m256i, __m512i, _mm256_permutevar8x32_epi32, _mm512_permutexvar_epi32};
+    use std::arch::x86_64::{
+        __m256i, __m512i, _MM_HINT_T0, _mm_prefetch, _mm256_permutevar8x32_epi32, _mm512_permutexvar_epi32,
+    };
 
     use fearless_simd::{Level, i32x8, i32x16, kernel, prelude::*, u32x8, u32x16};
+
+    kernel!(
+        #[inline(always)]
+        pub fn prefetch(sse2: Sse2, pixel: *const u32) {
+            _mm_prefetch::<_MM_HINT_T0>(pixel.cast());
+        }
+    );
 
     kernel!(
         #[inline(always)]

@@ -7,6 +7,7 @@ mod band;
 mod ground;
 mod lanes;
 mod overlay;
+mod sampler;
 mod sky;
 mod walls;
 
@@ -89,22 +90,42 @@ impl Painter<'_> {
 
     /// Sprites come first, since whatever they hide need not be painted.
     fn paint_view<S: Simd>(self, simd: S, view: &View, band: &mut Band, layers: &mut [Layer]) {
-        let [Layer { overlay, beyond }, deeper @ ..] = layers else { return };
-        overlay.clear();
+        let [layer, deeper @ ..] = layers else { return };
+        simd.vectorize(
+            #[inline(always)]
+            || self.collect_sprites(simd, view, band, layer, deeper),
+        );
+        ground::paint(simd, self, view, band, &layer.overlay);
+        walls::paint(simd, &self.stage.atlas, view, band, &layer.overlay);
+        simd.vectorize(
+            #[inline(always)]
+            || layer.overlay.lay_over(simd, band),
+        );
+    }
+
+    #[inline(always)]
+    fn collect_sprites<S: Simd>(
+        self,
+        simd: S,
+        view: &View,
+        band: &Band,
+        layer: &mut Layer,
+        deeper: &mut [Layer],
+    ) {
+        layer.overlay.clear();
         let mut far_views = view.beyond.iter();
         for billboard in &view.props.billboards {
-            let far_view = billboard.opening.and_then(|_| far_views.next());
             if band.overlaps(&billboard.down.pixels) {
-                overlay.add_billboard(simd, &self.stage.atlas, view, band, billboard);
-                if let Some(far_view) = far_view.filter(|far_view| band.is_opened_by(far_view)) {
-                    let mut far_band = Band::new(&view.eye, band.top, beyond.pixels());
-                    self.paint_view(simd, far_view, &mut far_band, deeper);
-                    overlay.add_opening(simd, far_view, &far_band);
-                }
+                layer.overlay.add_billboard(simd, &self.stage.atlas, view, band, billboard);
+            }
+            if billboard.opening.is_some()
+                && let Some(far_view) = far_views.next()
+                && band.is_opened_by(far_view)
+            {
+                let mut far_band = Band::new(&view.eye, band.top, layer.beyond.pixels());
+                self.paint_view(simd, far_view, &mut far_band, deeper);
+                layer.overlay.add_opening(simd, far_view, &far_band);
             }
         }
-        ground::paint(simd, self, view, band, overlay);
-        walls::paint(simd, &self.stage.atlas, view, band, overlay);
-        overlay.lay_over(simd, band);
     }
 }

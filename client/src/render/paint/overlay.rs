@@ -7,18 +7,27 @@ use fearless_simd::prelude::*;
 
 use super::band::{Band, ROWS};
 use super::lanes::{self, Tints, load, over, pick, store};
-use crate::render::atlas::{Atlas, FRACTION};
+use crate::render::atlas::{Atlas, BLANK_ROW, FRACTION};
 use crate::render::billboard::Billboard;
 use crate::render::frame::PixelBuffer;
 use crate::render::pixel::OPAQUE;
 use crate::render::view::View;
 
+/// How much of a block the sprites so far have covered.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Coverage {
-    /// The block's pixels are stale.
-    Clear,
-    Partial,
-    Opaque,
+pub struct Coverage {
+    /// A bit for each lane in which something may still show. Bits past the last lane are set only
+    /// while the block is untouched, and its pixels stale.
+    open: u32,
+}
+
+impl Coverage {
+    const UNTOUCHED: Self = Self { open: u32::MAX };
+
+    #[inline(always)]
+    pub fn is_opaque(self) -> bool {
+        self.open == 0
+    }
 }
 
 #[derive(Default)]
@@ -26,23 +35,28 @@ pub struct Overlay {
     /// Block after block, each of one vector by one band.
     blocks: PixelBuffer,
     coverage: Vec<Coverage>,
+    /// The blocks outside these are untouched.
+    touched: Range<usize>,
 }
 
 impl Overlay {
     pub fn fit(&mut self, stride: usize) {
+        self.clear();
         self.blocks.resize(stride * ROWS);
-        self.coverage.resize(stride / 4, Coverage::Clear);
+        self.coverage.resize(stride / 4, Coverage::UNTOUCHED);
     }
 
     pub fn clear(&mut self) {
-        self.coverage.fill(Coverage::Clear);
+        self.coverage[std::mem::take(&mut self.touched)].fill(Coverage::UNTOUCHED);
+    }
+
+    /// For the first `count` vectors.
+    #[inline(always)]
+    pub fn coverage(&self, count: usize) -> &[Coverage] {
+        &self.coverage[..count]
     }
 
     #[inline(always)]
-    pub fn hides(&self, vector: usize) -> bool {
-        self.coverage[vector] == Coverage::Opaque
-    }
-
     pub fn add_billboard<S: Simd>(
         &mut self,
         simd: S,
@@ -51,100 +65,108 @@ impl Overlay {
         band: &Band,
         billboard: &Billboard,
     ) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let Billboard { mip, across, down, .. } = billboard;
-                let rows = band.rows_within(&down.pixels);
-                let line = |row: usize| (down.at(band.top + row as i32) >> FRACTION) as u32;
-                let columns = across.showing(atlas.inked(*mip, line(rows.start)..line(rows.end - 1) + 1));
-                let vectors = vectors_within::<S>(view, &columns);
-                if vectors.clone().all(|vector| self.hides(vector)) {
-                    return;
+        let Billboard { mip, across, down, .. } = billboard;
+        let all_hidden = |vectors: Range<usize>| self.coverage[vectors].iter().all(|block| block.is_opaque());
+        if all_hidden(lanes::vectors::<S>(&view.within(&across.pixels))) {
+            return;
+        }
+        let (mut lines, mut inked) = ([BLANK_ROW; ROWS], u32::MAX..0);
+        for (line, y) in lines.iter_mut().zip(band.top..) {
+            if down.pixels.contains(&y) {
+                let row = (down.at(y) >> FRACTION) as u32;
+                let ink = atlas.inked(*mip, row);
+                (*line, inked) = (mip.row(row), inked.start.min(ink.start)..inked.end.max(ink.end));
+            }
+        }
+        prefetch_rows(simd, atlas, billboard, band.top + ROWS as i32);
+        let columns = view.within(&across.showing(inked));
+
+        let (texels, offsets) = (atlas.texels(), lanes::ordinals(simd) * across.step);
+        for vector in self.touch(lanes::vectors::<S>(&columns)) {
+            let x = vector * S::u32s::LEN;
+            let in_front = load::<S, S::f32s>(simd, &view.columns.depth, x).simd_gt(billboard.depth);
+            let shown = in_front & lanes::among(simd, x, &columns);
+            if shown.to_bitmask() as u32 & self.coverage[vector].open == 0 {
+                continue;
+            }
+            let first = across.at(columns.start.max(x) as i32) >> FRACTION;
+            let picks = ((offsets + across.at(x as i32)) >> FRACTION) - first;
+            if self.coverage[vector] == Coverage::UNTOUCHED {
+                // The frame's own lines can be on their way while the sprites are worked out.
+                for row in &band.rows {
+                    lanes::prefetch(simd, row, x);
                 }
-                let lines: [Option<usize>; ROWS] =
-                    std::array::from_fn(|row| rows.contains(&row).then(|| mip.row(line(row))));
-                let (tint, nothing) = (Tints::splat(simd, billboard.tint), S::u32s::splat(simd, 0));
-                for vector in vectors {
-                    if self.hides(vector) {
-                        continue;
-                    }
-                    let x = vector * S::u32s::LEN;
-                    let xs = lanes::ordinals(simd) + x as i32;
-                    let in_front = load::<S, S::f32s>(simd, &view.columns.depth, x).simd_gt(billboard.depth);
-                    let shown = in_front & xs.simd_ge(columns.start) & xs.simd_lt(columns.end);
-                    let first = across.at(columns.start.max(x as i32)) >> FRACTION;
-                    let picks =
-                        ((lanes::ordinals(simd) * across.step + across.at(x as i32)) >> FRACTION) - first;
-                    let mut block = [nothing; ROWS];
-                    for (pixels, line) in block.iter_mut().zip(lines) {
-                        if let Some(line) = line {
-                            let texels = pick(simd, load(simd, atlas.texels(), line + first as usize), picks);
-                            *pixels = shown.select(tint.apply(texels), nothing);
-                        }
-                    }
-                    self.add_block(simd, vector, block);
-                }
-            },
-        );
+            }
+            let tints = Tints::only(simd, shown, billboard.tint);
+            self.add_block(
+                simd,
+                vector,
+                #[inline(always)]
+                |row| tints.apply(pick(simd, load(simd, texels, lines[row] + first as usize), picks)),
+            );
+        }
     }
 
     /// Adds what `far_view` has painted into `far_band`, as far as its opening shows it.
+    #[inline(always)]
     pub fn add_opening<S: Simd>(&mut self, simd: S, far_view: &View, far_band: &Band) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                for vector in far_view.vectors(S::u32s::LEN) {
-                    let (x, nothing) = (vector * S::u32s::LEN, S::u32s::splat(simd, 0));
-                    let shown: S::i32s = load(simd, &far_view.shown, x);
-                    let mut block = [nothing; ROWS];
-                    for (row, pixels) in block.iter_mut().enumerate() {
-                        let far = load::<S, S::u32s>(simd, far_band.rows[row], x) | OPAQUE;
-                        *pixels = shown.simd_gt(far_band.ranks[row]).select(far, nothing);
-                    }
-                    self.add_block(simd, vector, block);
-                }
-            },
-        );
+        for vector in self.touch(far_view.vectors(S::u32s::LEN)) {
+            let (x, nothing) = (vector * S::u32s::LEN, S::u32s::splat(simd, 0));
+            let shown: S::i32s = load(simd, &far_view.shown, x);
+            self.add_block(
+                simd,
+                vector,
+                #[inline(always)]
+                |row| {
+                    let far = load::<S, S::u32s>(simd, far_band.rows[row], x) | OPAQUE;
+                    shown.simd_gt(far_band.ranks[row]).select(far, nothing)
+                },
+            );
+        }
     }
 
-    /// Puts `block` behind what is there.
     #[inline(always)]
-    fn add_block<S: Simd>(&mut self, simd: S, vector: usize, block: [S::u32s; ROWS]) {
-        let is_first = self.coverage[vector] == Coverage::Clear;
+    fn touch(&mut self, vectors: Range<usize>) -> Range<usize> {
+        self.touched = match self.touched.is_empty() {
+            true => vectors.clone(),
+            false => self.touched.start.min(vectors.start)..self.touched.end.max(vectors.end),
+        };
+        vectors
+    }
+
+    /// Puts a block behind what is there.
+    #[inline(always)]
+    fn add_block<S: Simd>(&mut self, simd: S, vector: usize, row_of_block: impl Fn(usize) -> S::u32s) {
+        let is_first = self.coverage[vector] == Coverage::UNTOUCHED;
         let kept = self.block::<S>(vector);
         let mut common = S::u32s::splat(simd, OPAQUE);
-        for (row, mut pixels) in block.into_iter().enumerate() {
+        for row in 0..ROWS {
+            let mut pixels = row_of_block(row);
             if !is_first {
                 pixels = over(simd, load(simd, kept, row * S::u32s::LEN), pixels);
             }
             store::<S>(pixels, kept, row * S::u32s::LEN);
             common &= pixels;
         }
-        self.coverage[vector] =
-            if common.simd_eq(OPAQUE).all_true() { Coverage::Opaque } else { Coverage::Partial };
+        self.coverage[vector].open = common.simd_ne(OPAQUE).to_bitmask() as u32;
     }
 
+    #[inline(always)]
     pub fn lay_over<S: Simd>(&mut self, simd: S, band: &mut Band) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                for vector in 0..band.rows[0].len() / S::u32s::LEN {
-                    let coverage = self.coverage[vector];
-                    if coverage == Coverage::Clear {
-                        continue;
-                    }
-                    let (x, kept) = (vector * S::u32s::LEN, self.block::<S>(vector));
-                    for (index, row) in band.rows.iter_mut().enumerate() {
-                        let front: S::u32s = load(simd, kept, index * S::u32s::LEN);
-                        match coverage {
-                            Coverage::Opaque => store::<S>(front & !OPAQUE, row, x),
-                            _ => lanes::blend(simd, front, row, x),
-                        }
-                    }
+        for vector in self.touched.clone() {
+            let coverage = self.coverage[vector];
+            if coverage == Coverage::UNTOUCHED {
+                continue;
+            }
+            let (x, kept) = (vector * S::u32s::LEN, self.block::<S>(vector));
+            for (index, row) in band.rows.iter_mut().enumerate() {
+                let front: S::u32s = load(simd, kept, index * S::u32s::LEN);
+                match coverage.is_opaque() {
+                    true => store::<S>(front & !OPAQUE, row, x),
+                    false => lanes::blend(simd, front, row, x),
                 }
-            },
-        );
+            }
+        }
     }
 
     #[inline(always)]
@@ -154,10 +176,16 @@ impl Overlay {
     }
 }
 
-/// The vectors of `view` that hold any of `columns`.
+/// Asks for the texels that the band at `top` will want. A crowd reads from so many places that the
+/// processor cannot guess them.
 #[inline(always)]
-fn vectors_within<S: Simd>(view: &View, columns: &Range<i32>) -> Range<usize> {
-    let (start, end) =
-        ((columns.start as usize).max(view.span.start), (columns.end as usize).min(view.span.end));
-    if start < end { start / S::u32s::LEN..end.div_ceil(S::u32s::LEN) } else { 0..0 }
+fn prefetch_rows<S: Simd>(simd: S, atlas: &Atlas, Billboard { mip, down, .. }: &Billboard, top: i32) {
+    const CACHE_LINE: usize = 64 / size_of::<u32>();
+    let row = |y: i32| (down.at(y.min(down.pixels.end - 1)) >> FRACTION) as u32;
+    let [left, right] = mip.ink[0].map(usize::from);
+    for row in row(top - 1) + 1..row(top + ROWS as i32 - 1) + 1 {
+        for x in (left..right + CACHE_LINE).step_by(CACHE_LINE) {
+            lanes::prefetch(simd, atlas.texels(), mip.row(row) + x);
+        }
+    }
 }

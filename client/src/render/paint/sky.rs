@@ -1,13 +1,11 @@
 //! The sky, whose every row shows the same [`SkyColumns`].
 
-use std::ops::Range;
-
 use fearless_simd::prelude::*;
 
-use super::lanes::{load, pick, store};
-use crate::render::atlas::WIDEST_VECTOR;
+use super::lanes::{load, pick};
+use crate::render::atlas::{Mip, WIDEST_VECTOR};
 use crate::render::eye::Eye;
-use crate::render::pixel::OPAQUE;
+
 use crate::render::sky::Sky;
 use crate::render::stage::Stage;
 
@@ -16,6 +14,7 @@ pub struct SkyColumns {
     /// The width and the focal length for which `bearings` hold.
     lens: (usize, f64),
     bearings: Vec<u32>,
+    mip: Option<Mip>,
     /// The texture's column for each of the picture's.
     columns: Vec<i32>,
 }
@@ -30,31 +29,42 @@ impl SkyColumns {
                 .extend((0..eye.width.next_multiple_of(WIDEST_VECTOR)).map(|x| Sky::bearing(eye, x)));
         }
         let (mip, heading) = (sky.mip(&stage.atlas, eye), Sky::heading(eye));
+        self.mip = Some(mip);
         self.columns.clear();
         self.columns.extend(
             self.bearings.iter().map(|bearing| sky.column(mip, bearing.wrapping_add(heading)) as i32),
         );
     }
 
-    /// Paints whole vectors of row `y`, if the stage has a sky.
+    /// Row `y` of the picture, if the stage has a sky.
     #[inline(always)]
-    pub(super) fn paint<S: Simd>(
-        &self,
+    pub(super) fn row<'a, S: Simd>(
+        &'a self,
         simd: S,
-        stage: &Stage,
+        stage: &'a Stage,
         eye: &Eye,
         y: i32,
-        run: Range<usize>,
-        row: &mut [u32],
-    ) {
-        let Some(sky) = &stage.sky else { return };
-        let mip = sky.mip(&stage.atlas, eye);
+    ) -> Option<SkyRow<'a, S>> {
+        let (sky, mip) = stage.sky.as_ref().zip(self.mip)?;
         let texels = &stage.atlas.texels()[mip.row(sky.row(mip, eye, y))..];
-        for x in run.step_by(S::u32s::LEN) {
-            let first = self.columns[x];
-            let onward = load::<S, S::i32s>(simd, &self.columns, x) - first;
-            let picks = onward + (onward >> 31 & mip.width as i32);
-            store::<S>(pick(simd, load(simd, texels, first as usize), picks) & !OPAQUE, row, x);
-        }
+        Some(SkyRow { simd, texels, width: mip.width as i32, columns: &self.columns })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct SkyRow<'a, S> {
+    simd: S,
+    texels: &'a [u32],
+    width: i32,
+    columns: &'a [i32],
+}
+
+impl<S: Simd> SkyRow<'_, S> {
+    #[inline(always)]
+    pub fn sample(&self, x: usize) -> S::u32s {
+        let first = self.columns[x];
+        let onward = load::<S, S::i32s>(self.simd, self.columns, x) - first;
+        let past_the_seam = onward >> 31 & self.width;
+        pick(self.simd, load(self.simd, self.texels, first as usize), onward + past_the_seam)
     }
 }

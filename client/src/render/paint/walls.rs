@@ -9,22 +9,41 @@ use super::band::{Band, ROWS};
 use super::lanes::{Tints, load, store};
 use super::overlay::Overlay;
 use crate::render::atlas::{Atlas, FRACTION, ONE_TEXEL, WIDEST_VECTOR};
-use crate::render::view::View;
+use crate::render::view::{Columns, View};
 
 pub fn paint<S: Simd>(simd: S, atlas: &Atlas, view: &View, band: &mut Band, overlay: &Overlay) {
     simd.vectorize(
         #[inline(always)]
         || {
-            for vector in view.vectors(S::u32s::LEN) {
-                let strip = view.strips[vector];
-                if band.innermost >= strip.most_rows || overlay.hides(vector) {
+            // Slices of one known length need only one bounds check between them.
+            let (vectors, lanes) = (view.vectors(S::u32s::LEN), S::u32s::LEN);
+            let Columns { rows, middle, phase, half_step, light, .. } = &view.columns;
+            let end = vectors.end * lanes;
+            let (rows, middle, phase, half_step, light) =
+                (&rows[..end], &middle[..end], &phase[..end], &half_step[..end], &light[..end]);
+            let half_rows_down = 2 * (band.top - view.eye.horizon()) + 1;
+            let (texels, strips, coverage) =
+                (atlas.texels(), &view.strips[..vectors.end], overlay.coverage(vectors.end));
+            let band = &mut band.up_to(end);
+            for vector in vectors {
+                let (strip, x) = (strips[vector], vector * lanes);
+                if band.innermost >= strip.most_rows || coverage[vector].is_opaque() {
                     continue;
                 }
-                let block = Block::new(simd, atlas, view, band.top, vector * S::u32s::LEN);
-                let texels_moved = 2 * strip.longest_half_step * (ROWS as i32 - 1);
+                let half_step: S::i32s = load(simd, half_step, x);
+                let block = Block {
+                    simd,
+                    texels,
+                    x,
+                    rows: load(simd, rows, x),
+                    middle: load(simd, middle, x),
+                    position: half_step * half_rows_down + load::<S, S::i32s>(simd, phase, x),
+                    step: half_step + half_step,
+                    light: Tints::finishing(load(simd, light, x)),
+                };
                 match band.outermost < strip.fewest_rows {
-                    true => block.paint::<false>(band, texels_moved),
-                    false => block.paint::<true>(band, texels_moved),
+                    true => block.paint::<false>(band, 2 * strip.longest_half_step),
+                    false => block.paint::<true>(band, 2 * strip.longest_half_step),
                 }
             }
         },
@@ -43,35 +62,17 @@ struct Block<'a, S: Simd> {
     light: Tints<S>,
 }
 
-impl<'a, S: Simd> Block<'a, S> {
-    #[inline(always)]
-    fn new(simd: S, atlas: &'a Atlas, view: &View, top: i32, x: usize) -> Self {
-        let columns = &view.columns;
-        let half_step: S::i32s = load(simd, &columns.half_step, x);
-        let phase: S::i32s = load(simd, &columns.phase, x);
-        Self {
-            simd,
-            texels: atlas.texels(),
-            x,
-            rows: load(simd, &columns.rows, x),
-            middle: load(simd, &columns.middle, x),
-            position: phase + half_step * (2 * (top - view.eye.horizon()) + 1),
-            step: half_step + half_step,
-            light: Tints::finishing(load(simd, &columns.light, x)),
-        }
-    }
-
+impl<S: Simd> Block<'_, S> {
     /// A `RAGGED` block holds a wall's top or bottom edge, and keeps the ground beyond it.
     #[inline(always)]
-    fn paint<const RAGGED: bool>(mut self, band: &mut Band, texels_moved: i32) {
-        if texels_moved <= ONE_TEXEL {
+    fn paint<const RAGGED: bool>(mut self, band: &mut Band, longest_step: i32) {
+        if longest_step <= ONE_TEXEL / (ROWS as i32 - 1) {
             self.paint_rows::<RAGGED, 2, ROWS>(band, 0);
-        } else if texels_moved <= 3 * ONE_TEXEL {
+        } else if longest_step <= 3 * ONE_TEXEL / (ROWS as i32 - 1) {
             self.paint_rows::<RAGGED, 4, ROWS>(band, 0);
         } else {
-            for first in (0..ROWS).step_by(4) {
-                self.paint_rows::<RAGGED, 4, 4>(band, first);
-            }
+            self.paint_rows::<RAGGED, 4, 4>(band, 0);
+            self.paint_rows::<RAGGED, 4, 4>(band, 4);
         }
     }
 
@@ -110,7 +111,7 @@ impl<'a, S: Simd> Block<'a, S> {
 fn four_from_each<S: Simd>(simd: S, texels: &[u32], start: S::i32s) -> [S::u32s; 4] {
     let lanes = S::u32s::LEN;
     // Lanes that hold no wall point anywhere.
-    let start = start.cast_unsigned().min((texels.len() - 4) as u32);
+    let start = start.cast_unsigned().min(texels.len() as u32 - 4);
     let mut loaded = [[0; 4]; WIDEST_VECTOR];
     for lane in 0..lanes {
         let at = start[lane] as usize;
