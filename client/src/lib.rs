@@ -6,9 +6,16 @@
 pub mod bests;
 pub mod cli;
 pub mod discovery;
+mod hud;
+mod menu;
+mod progress;
 pub mod render;
 pub mod replica;
 pub mod scene;
 pub mod session;
 pub mod settings;
+mod sound;
+mod ui;
 pub mod view;
+mod watch;
+mod window;

@@ -2,4 +2,6 @@
 
 mod check;
 mod corpus;
+#[cfg(feature = "client")]
+mod window;
 mod xpm;

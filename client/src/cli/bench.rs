@@ -17,6 +17,7 @@ use cubrace_shared::map::{KeyColour, Kind, Map};
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::subject::{FrameSize, load_one};
+use crate::hud::StillHud;
 use crate::render::{Frame, PixelBuffer, Renderer, Stage, Style, ray_steps};
 use crate::scene::{Figure, FigureKind, Pose, Scene};
 
@@ -42,6 +43,9 @@ pub struct Bench {
     /// Keep so many racers in view, scattered between the eye and the walls
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u16).range(..=4096))]
     racers: u16,
+    /// Draw the HUD and the minimap too
+    #[arg(long)]
+    hud: bool,
     /// The vector instructions to draw with
     #[arg(long, value_name = "SET", default_value = "best")]
     simd: InstructionSet,
@@ -74,7 +78,7 @@ impl InstructionSet {
 }
 
 impl Bench {
-    pub fn run(self, bundle: &Bundle) -> anyhow::Result<ExitCode> {
+    pub fn run(self, bundle: &'static Bundle) -> anyhow::Result<ExitCode> {
         let simd = self.simd.level().context("this processor lacks those instructions; leave out --simd")?;
         let loaded = load_one(self.map.as_deref(), &self.reading, bundle)?;
         let route: Option<Vec<_>> = match self.route {
@@ -87,9 +91,15 @@ impl Bench {
         let mut buffer = PixelBuffer::new(width * height);
         let mut frame = Frame { pixels: buffer.pixels(), width, height };
 
+        let mut hud = self.hud.then(|| StillHud::new(stage.level().map(), bundle));
         let mut time_frame = |index: u32| {
             let scene = self.scene(&stage, route.as_deref(), index);
-            timed(|| renderer.draw(&stage, &scene, Style::default(), black_box(&mut frame)))
+            timed(|| {
+                renderer.draw(&stage, &scene, Style::default(), black_box(&mut frame));
+                if let Some(hud) = &mut hud {
+                    hud.draw(&renderer, &scene, &mut frame);
+                }
+            })
         };
         // The first frame also maps the buffer and starts the threads.
         time_frame(0);

@@ -22,6 +22,7 @@ use super::subject::FrameSize;
 use crate::replica::{Pilot, Script};
 use crate::session::{Failure, Plan, Remote, Session, Venue};
 use crate::settings::{self, Settings};
+use crate::window::{self, Opening};
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("venue").args(["solo", "host", "connect", "watch"])))]
@@ -98,10 +99,17 @@ impl Play {
         if self.headless {
             play_headless(plan, bundle)?;
         } else {
-            // WINDOW: call window::run here, with Opening::Watch(replay_file::read(path)?) if
-            // self.watch is set, Opening::Play for solo, host or connect, and else Opening::Menu.
-            let _ = self.size;
-            anyhow::bail!("this build has no window; add --headless");
+            let opening = match &self.watch {
+                Some(path) => Opening::Watch(replay_file::read(path)?),
+                None if self.solo || self.host || self.connect.is_some() => Opening::Play,
+                None => Opening::Menu,
+            };
+            window::run(
+                opening,
+                plan,
+                self.size.map(|size| (size.width as u32, size.height as u32)),
+                bundle,
+            )?;
         }
         Ok(ExitCode::SUCCESS)
     }

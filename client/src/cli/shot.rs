@@ -1,7 +1,6 @@
 //! `client shot`: one frame as a PNG, with no window.
 
 use std::ffi::OsString;
-use std::io::Cursor;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -11,11 +10,12 @@ use cubrace_server::bundle::Bundle;
 use cubrace_server::maps::ReadOptions;
 use cubrace_shared::geometry::Cell;
 use cubrace_shared::map::{Kind, Map};
-use image::{ImageFormat, RgbImage};
 
 use super::subject::{FrameSize, load_one};
+use crate::hud::StillHud;
 use crate::render::{Frame, Renderer, Stage, Style};
 use crate::scene::{DEFAULT_FOV, Pose, Scene};
+use crate::window::screenshot::png;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -44,14 +44,18 @@ pub struct Shot {
 }
 
 impl Shot {
-    pub fn run(self, bundle: &Bundle) -> anyhow::Result<ExitCode> {
+    pub fn run(self, bundle: &'static Bundle) -> anyhow::Result<ExitCode> {
         let loaded = load_one(Some(&self.map), &self.reading, bundle)?;
         let stage = Stage::new(Arc::new(loaded.level), bundle);
         let scene = self.scene(stage.level().map())?;
         let style = Style { shading: !self.plain, automatic_goal: !self.plain, ..Style::default() };
         let FrameSize { width, height } = self.size;
         let mut frame = Frame { pixels: &mut vec![0; width * height], width, height };
-        Renderer::new(None).draw(&stage, &scene, style, &mut frame);
+        let mut renderer = Renderer::new(None);
+        renderer.draw(&stage, &scene, style, &mut frame);
+        if !self.plain {
+            StillHud::new(stage.level().map(), bundle).draw(&renderer, &scene, &mut frame);
+        }
         std::fs::write(&self.output, png(&frame)?)
             .with_context(|| format!("cannot write {:?}", self.output))?;
         Ok(ExitCode::SUCCESS)
@@ -73,16 +77,6 @@ impl Shot {
         }
         Ok(scene)
     }
-}
-
-fn png(frame: &Frame) -> anyhow::Result<Vec<u8>> {
-    let image = RgbImage::from_fn(frame.width as u32, frame.height as u32, |x, y| {
-        let [_, red, green, blue] = frame.pixels[y as usize * frame.width + x as usize].to_be_bytes();
-        image::Rgb([red, green, blue])
-    });
-    let mut bytes = Cursor::new(Vec::new());
-    image.write_to(&mut bytes, ImageFormat::Png)?;
-    Ok(bytes.into_inner())
 }
 
 fn pose(text: &str) -> Result<Pose, &'static str> {

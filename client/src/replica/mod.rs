@@ -31,6 +31,7 @@ use cubrace_shared::time::Tick;
 pub use controls::{Command, Controls, Press};
 pub use effect::{DoorState, Effect, Report};
 pub use ghost::GhostChoice;
+pub use interpolation::between;
 pub use pilot::Pilot;
 pub use script::{Script, ScriptError};
 

@@ -1,10 +1,11 @@
 //! Reading and writing `settings.toml`. A file that cannot be read is never written over.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
+use cubrace_server::files;
 use cubrace_server::folders::Folders;
 use cubrace_shared::text;
 use serde::{Deserialize, Serialize};
@@ -48,16 +49,8 @@ impl Settings {
     pub fn save(&self, folders: &Folders) -> anyhow::Result<()> {
         Self::load(folders)?;
         let path = path(folders);
-        self.write(&folders.settings, &path)
+        files::replace(&path, toml::to_string(self)?.as_bytes())
             .with_context(|| format!("cannot save the settings in {}", path.display()))
-    }
-
-    /// By way of another file, so that a full disk or a crash leaves the old one whole.
-    fn write(&self, folder: &Path, path: &Path) -> anyhow::Result<()> {
-        fs::create_dir_all(folder)?;
-        let draft = path.with_extension(format!("{}.new", std::process::id()));
-        let written = fs::write(&draft, toml::to_string(self)?).and_then(|()| fs::rename(&draft, path));
-        Ok(written.inspect_err(|_| drop(fs::remove_file(&draft)))?)
     }
 }
 

@@ -1,0 +1,107 @@
+//! What stays round the edge of the picture: the clocks, the places and the keys.
+
+use cubrace_shared::map::Kind;
+use cubrace_shared::sim::LEVER_TICKS;
+use cubrace_shared::time::Tick;
+
+use super::{MARGIN, Sight, minimap, standings};
+use crate::settings::Control;
+use crate::ui::{Canvas, Colour, Pen, Rect};
+use crate::view::{Phase, Role, View};
+
+const LEADERS_SHOWN: usize = 4;
+/// Seconds left at which a countdown turns red.
+const HURRY: f32 = 5.0;
+
+pub fn draw(canvas: &mut Canvas, sight: Sight) {
+    clocks(canvas, sight.view);
+    keys(canvas, sight);
+    door_prompt(canvas, sight);
+    if sight.view.leaders.racers > 1 {
+        places(canvas, sight.view);
+    }
+}
+
+fn clocks(canvas: &mut Canvas, view: &View) {
+    let mut column = Rect { y: MARGIN, ..canvas.screen().centred(150.0, 200.0) };
+    let mut plate = |canvas: &mut Canvas, height| {
+        let rect = column.cut_top(height, 4.0);
+        canvas.rounded(rect, 8.0, Colour::GLASS);
+        rect.inset(11.0, 0.0)
+    };
+    let urgent = |seconds: f32, calm| if seconds < HURRY { Colour::CORAL } else { calm };
+    let (rect, has_finished) = (plate(canvas, 36.0), matches!(view.role, Role::Finished { .. }));
+    let colour = if has_finished { Colour::GOLD } else { Colour::CREAM };
+    canvas.label(&view.clock.to_string(), rect.inset(-8.0, 0.0), Pen::bold(24.0).colour(colour).centred());
+    if let Some(time) = view.ghost_time {
+        let rect = plate(canvas, 20.0);
+        reading(canvas, rect, "GHOST", &time.to_string(), Colour::MUTED);
+    }
+    // The long limit on a race that nobody has finished is not worth a place on the screen.
+    let has_winner = view.leaders.top.first().is_some_and(|leader| leader.time.is_some());
+    if let Some(left) =
+        view.time_left.map(|left| left.as_secs_f32()).filter(|&left| has_winner || left < 60.0)
+    {
+        let rect = plate(canvas, 24.0);
+        reading(canvas, rect, "RACE ENDS", &format!("{} s", left.ceil()), urgent(left, Colour::GOLD));
+    }
+    if let Some(left) = view.lever_left.map(|left| left.as_secs_f32()) {
+        let (mut rect, colour) = (plate(canvas, 34.0), urgent(left, Colour::CYAN));
+        reading(canvas, rect.cut_top(23.0, 0.0), "LEVER", &format!("{left:.1} s"), colour);
+        canvas.bar(rect.cut_top(4.0, 0.0), left / Tick(LEVER_TICKS).as_seconds() as f32, colour);
+    }
+}
+
+fn reading(canvas: &mut Canvas, rect: Rect, name: &str, value: &str, colour: Colour) {
+    canvas.label(name, rect, Pen::bold(11.0).colour(Colour::MUTED));
+    canvas.label(value, rect, Pen::bold(13.0).colour(colour).right());
+}
+
+/// One slot for each colour of key in the map, under the minimap.
+fn keys(canvas: &mut Canvas, Sight { view, map, .. }: Sight) {
+    let right = canvas.screen().right() - MARGIN + 2.0;
+    let mut column = Rect::new(right - 42.0, MARGIN + minimap::SIDE + 10.0, 42.0, 400.0);
+    for colour in map.key_colours().colours() {
+        let (slot, is_held) = (column.cut_top(42.0, 4.0), view.keys.has(colour));
+        if is_held {
+            canvas.rounded(slot, 9.0, colour.rgb().into());
+        }
+        canvas.rounded(slot.inset(2.0, 2.0), 7.0, if is_held { Colour::INK } else { Colour::GLASS });
+        canvas.art(&format!("sprite/key-{colour}"), slot.inset(-4.0, -4.0), if is_held { 1.0 } else { 0.3 });
+    }
+}
+
+fn places(canvas: &mut Canvas, view: &View) {
+    let lines = standings::live(view, LEADERS_SHOWN);
+    let plate = Rect::new(MARGIN, MARGIN, 200.0, 46.0 + 20.0 * lines.len() as f32);
+    canvas.rounded(plate, 8.0, Colour::GLASS);
+    let mut rest = plate.inset(10.0, 5.0);
+    let mut heading = rest.cut_top(34.0, 0.0);
+    let racers = view.leaders.racers;
+    match lines.iter().find(|line| line.is_own).and_then(|line| line.place) {
+        Some(place) => {
+            let width =
+                canvas.label(&standings::ordinal(place), heading, Pen::display(26.0).colour(Colour::GOLD));
+            heading.cut_left(width, 8.0);
+            canvas.label(
+                &format!("of {racers}"),
+                heading.moved(0.0, 4.0),
+                Pen::bold(14.0).colour(Colour::MUTED),
+            );
+        }
+        None => drop(canvas.label(&format!("{racers} racers"), heading, Pen::display(20.0))),
+    }
+    rest.cut_left(0.0, -8.0);
+    lines.iter().for_each(|line| line.draw(canvas, rest.cut_top(20.0, 0.0)));
+}
+
+fn door_prompt(canvas: &mut Canvas, Sight { view, map, legend, .. }: Sight) {
+    let is_shut = |cell: &_| view.scene.doors.iter().all(|(door, _)| door != cell);
+    let door = view.door_in_reach.filter(is_shut).map(|cell| map.kind(cell));
+    if let (Some(Kind::Door(colour)), Phase::Racing, Role::Racing) = (door, &view.phase, view.role) {
+        let does =
+            if map.admits(colour, view.keys) { "Open".into() } else { format!("Needs the {colour} key") };
+        let [x, y] = canvas.screen().centre();
+        canvas.hint_strip(&[legend.hint(&[Control::Use], does)], [x, y + 46.0]);
+    }
+}

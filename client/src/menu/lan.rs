@@ -1,0 +1,72 @@
+//! The games on the [`Lan`], and joining one by its address.
+
+use super::sheet::{GAP, NOTE, ROW, Sheet, counted};
+use super::{Choice, Step};
+use crate::discovery::{Browser, Game};
+use crate::ui::{Colour, Form, Pen, Rect};
+
+/// The longest host name, and a port.
+const ADDRESS_LIMIT: usize = 260;
+const GAMES_EACH_PAGE: usize = 5;
+
+#[derive(Default)]
+pub struct Lan {
+    /// Only while games are on show, so that nothing else sends to the network.
+    browser: Option<anyhow::Result<Browser>>,
+    pub games: Vec<Game>,
+    address: String,
+    page: usize,
+}
+
+impl Lan {
+    /// Returns whether the list has changed.
+    pub fn poll(&mut self, is_wanted: bool) -> bool {
+        self.browser = is_wanted.then(|| self.browser.take().unwrap_or_else(Browser::start));
+        let games = self.browser.iter_mut().flatten().flat_map(Browser::games).collect();
+        std::mem::replace(&mut self.games, games) != self.games
+    }
+
+    pub fn show(&mut self, form: &mut Form) -> Option<Step> {
+        let mut sheet = Sheet::draw(form.canvas, "Join a game", [680.0, 540.0]);
+        let entered = form.field(
+            sheet.row(),
+            "Address",
+            (&mut self.address, ADDRESS_LIMIT),
+            "as the host's screen shows it",
+        );
+        let joins = (sheet.button(form, "Join") || entered) && !self.address.trim().is_empty();
+        let step = joins.then(|| Step::Choose(Choice::Join(self.address.trim().into()))).or(sheet.back(form));
+        form.canvas.label("GAMES ON THIS NETWORK", sheet.body.cut_top(ROW - GAP, 0.0), Pen::caption());
+        if self.games.is_empty() {
+            let words = match &self.browser {
+                Some(Err(error)) => format!("Games cannot be looked for here: {error:#}"),
+                _ => "Looking for games…\nIf none shows up, type the host's address above.".into(),
+            };
+            form.canvas.paragraph(&words, sheet.body.centred(520.0, 90.0), NOTE.centred());
+        }
+        let listed = form.pager(
+            sheet.heading.cut_right(110.0, 0.0),
+            &mut self.page,
+            self.games.len(),
+            GAMES_EACH_PAGE,
+        );
+        self.games[listed]
+            .iter()
+            .fold(step, |step, game| step.or(card(form, sheet.body.cut_top(54.0, GAP), game)))
+    }
+}
+
+pub fn card(form: &mut Form, rect: Rect, game: &Game) -> Option<Step> {
+    let touch = form.card(rect);
+    let mut lower = rect.inset(14.0, 7.0);
+    let mut upper = lower.cut_top(22.0, 0.0);
+    let racers = counted(game.racers as usize, "racer");
+    form.canvas.label(&racers, upper.cut_right(80.0, 0.0), Pen::bold(13.0).colour(Colour::MINT).right());
+    form.canvas.label(&game.name, upper, Pen::bold(16.0));
+    form.canvas.label(
+        &format!("{}  ·  {}", game.map, game.address),
+        lower,
+        Pen::plain(12.0).colour(Colour::MUTED),
+    );
+    touch.pressed.then(|| Step::Choose(Choice::Join(game.address.to_string())))
+}

@@ -1,0 +1,170 @@
+//! Every screen that has buttons. The [`Menu`] is the pages outside a race, and gives a [`Choice`].
+//! Those in [`race`] are laid over one, and a [`Dialog`] over anything.
+
+mod dialog;
+mod ending;
+mod home;
+mod lan;
+mod levels;
+mod preferences;
+pub mod race;
+mod replays;
+mod setup;
+mod sheet;
+
+#[cfg(test)]
+mod tests;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use cubrace_server::bundle::Bundle;
+use cubrace_server::folders::Folders;
+use cubrace_shared::map::Level;
+use winit::keyboard::KeyCode;
+
+pub use dialog::{Answer, Dialog};
+pub use replays::is_replay;
+
+use crate::progress::Campaign;
+use crate::settings::Settings;
+use crate::ui::{Canvas, Focus, Form, Gesture, KeyNames};
+use lan::Lan;
+use preferences::Preferences;
+use replays::Replays;
+use setup::{HostSetup, MazeSetup};
+
+/// How often to look for pictures that are being drawn, and for games.
+const PICTURE_POLL: Duration = Duration::from_millis(100);
+const LAN_POLL: Duration = Duration::from_millis(500);
+
+/// What the player wants to do next.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Choice {
+    /// These levels lead to the ending.
+    Campaign(Vec<OsString>),
+    Solo {
+        map: OsString,
+        bots: usize,
+    },
+    Host {
+        maps: Vec<OsString>,
+        bots: usize,
+        password: Option<String>,
+    },
+    Join(String),
+    Watch(PathBuf),
+    Quit,
+}
+
+enum Page {
+    Home,
+    Levels { page: usize },
+    Maze(MazeSetup),
+    Lan,
+    Host(HostSetup),
+    Replays(Replays),
+    Settings(Preferences),
+    Ending,
+}
+
+/// What a page asks for.
+enum Step {
+    Open(Page),
+    Choose(Choice),
+}
+
+pub struct Menu {
+    page: Page,
+    focus: Focus,
+    /// To come back to.
+    home_focus: Focus,
+    campaign: Campaign,
+    lan: Lan,
+    folders: Folders,
+}
+
+impl Menu {
+    pub fn new(bundle: &'static Bundle, folders: Folders) -> Self {
+        let (campaign, focus) = (Campaign::load(bundle, &folders), Focus::default());
+        Self { page: Page::Home, focus, home_focus: focus, campaign, lan: Lan::default(), folders }
+    }
+
+    /// The level that is seen behind the pages: the next to be played, or the last.
+    pub fn backdrop(&self) -> Option<&Arc<Level>> {
+        let next = self.campaign.next().map(|next| &self.campaign.chapters[next]);
+        next.or(self.campaign.chapters.last()).map(|chapter| &chapter.level)
+    }
+
+    /// Takes in what has arrived. Returns whether there is anything new to show.
+    pub fn poll(&mut self) -> bool {
+        self.lan.poll(self.lists_games()) | self.campaign.collect_pictures()
+    }
+
+    /// How long it can go without a poll. None is for ever.
+    pub fn patience(&self) -> Option<Duration> {
+        self.campaign.awaits_pictures().then_some(PICTURE_POLL).or(self.lists_games().then_some(LAN_POLL))
+    }
+
+    /// Something else is taking the window.
+    pub fn suspend(&mut self) {
+        self.lan.poll(false);
+    }
+
+    pub fn resume(&mut self) {
+        self.campaign.reread_bests(&self.folders);
+    }
+
+    pub fn open_ending(&mut self) {
+        self.open(Page::Ending);
+    }
+
+    /// Whether the next key is being waited for, to be bound.
+    pub fn is_binding(&self) -> bool {
+        matches!(&self.page, Page::Settings(preferences) if preferences.is_binding())
+    }
+
+    pub fn show(
+        &mut self,
+        canvas: &mut Canvas,
+        gesture: Option<Gesture>,
+        settings: &mut Settings,
+        names: &KeyNames,
+    ) -> Option<Choice> {
+        let Self { page, focus, campaign, lan, folders, .. } = self;
+        let step = Form::run(canvas, focus, gesture, |form| {
+            let step = match page {
+                Page::Home => home::show(form, campaign, lan, folders),
+                Page::Levels { page } => levels::show(form, campaign, page),
+                Page::Maze(setup) => setup.show(form),
+                Page::Lan => lan.show(form),
+                Page::Host(setup) => setup.show(form, campaign, settings),
+                Page::Replays(replays) => replays.show(form),
+                Page::Settings(preferences) => preferences.page(form, settings, names),
+                Page::Ending => ending::show(form, campaign),
+            };
+            let back =
+                if matches!(page, Page::Home) { Step::Choose(Choice::Quit) } else { Step::Open(Page::Home) };
+            step.or(form.takes(KeyCode::Escape).then_some(back))
+        });
+        match step? {
+            Step::Choose(choice) => return Some(choice),
+            Step::Open(page) => self.open(page),
+        }
+        None
+    }
+
+    fn open(&mut self, page: Page) {
+        if matches!(self.page, Page::Home) {
+            self.home_focus = self.focus;
+        }
+        self.focus = if matches!(page, Page::Home) { self.home_focus } else { Focus::default() };
+        self.page = page;
+    }
+
+    fn lists_games(&self) -> bool {
+        matches!(self.page, Page::Home | Page::Lan)
+    }
+}

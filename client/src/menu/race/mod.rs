@@ -1,0 +1,94 @@
+//! The screens that are laid over a race: loading, the lobby, the results and the [`Pause`] sheet.
+//! Each is shown an [`Occasion`], and may make a [`Request`].
+
+pub mod loading;
+pub mod lobby;
+mod pause;
+pub mod results;
+mod roster;
+
+use std::net::SocketAddr;
+
+use cubrace_shared::protocol::{Member, Order};
+
+pub use pause::Pause;
+
+use super::sheet::Sheet;
+use crate::hud::chat;
+use crate::replica::Command;
+use crate::settings::Control;
+use crate::ui::{Canvas, Colour, Form, Legend, Rect};
+use crate::view::View;
+
+#[derive(Clone, Copy)]
+pub struct Occasion<'a> {
+    pub view: &'a View,
+    /// Where guests can reach a host.
+    pub addresses: &'a [SocketAddr],
+    /// The line of chat being typed.
+    pub draft: Option<&'a str>,
+    pub is_solo: bool,
+    /// The last level leads to the ending.
+    pub is_campaign: bool,
+}
+
+pub enum Request {
+    Command(Command),
+    Resume,
+    Ending,
+    Leave,
+}
+
+impl From<Order> for Request {
+    fn from(order: Order) -> Self {
+        Self::Command(Command::Order(order))
+    }
+}
+
+impl Occasion<'_> {
+    pub fn me(&self) -> Option<&Member> {
+        self.view.members.get(&self.view.welcome.as_ref()?.id)
+    }
+
+    fn is_host(&self) -> bool {
+        self.view.welcome.as_ref().is_some_and(|welcome| welcome.is_host)
+    }
+
+    fn is_ready(&self) -> bool {
+        self.me().is_some_and(|me| me.ready)
+    }
+
+    fn round_name(&self) -> &str {
+        self.view.round.as_ref().map_or("", |round| &round.name)
+    }
+
+    /// What the "ready" key and button do outside a race.
+    pub fn onward(&self) -> (&'static str, Request) {
+        let is_last = self.view.round.as_ref().is_some_and(|round| round.is_last);
+        let label = match (self.is_solo, self.is_campaign, is_last) {
+            (true, true, true) => return ("Finish", Request::Ending),
+            (true, true, false) => "Next level",
+            (true, false, _) => "Next race",
+            (false, ..) if self.is_ready() => return ("Not ready", Request::Command(Command::Ready(false))),
+            (false, ..) => "Ready",
+        };
+        (label, Request::Command(Command::Ready(true)))
+    }
+
+    fn chat(&self, canvas: &mut Canvas, rect: Rect, legend: Legend) {
+        canvas.rounded(rect, 8.0, Colour::INK);
+        let mut inner = rect.inset(5.0, 5.0);
+        if self.draft.is_none() {
+            let hint = legend.hint(&[Control::Chat], "Chat");
+            canvas.hints(&[hint], inner.cut_bottom(28.0, 4.0).inset(7.0, 0.0));
+        }
+        chat::draw(canvas, inner, &self.view.chat, self.draft);
+    }
+}
+
+/// `buttons` from the right, the first of which has the focus, and one to leave by on the left.
+fn footer(form: &mut Form, sheet: &mut Sheet, buttons: Vec<(&str, Request)>) -> Option<Request> {
+    let pressed = buttons.into_iter().filter(|(label, _)| sheet.button(form, label)).last();
+    let leaves = form.button(sheet.footer.cut_left(110.0, 0.0), "Leave");
+    pressed.map(|(_, request)| request).or(leaves.then_some(Request::Leave))
+}

@@ -1,0 +1,151 @@
+//! The results: one's own time and medal, the standings, everyone's trails and the top ten.
+
+use cubrace_shared::map::Map;
+use cubrace_shared::protocol::{Order, RecordVerdict, Results, Standing};
+use cubrace_shared::standings::Driver;
+use cubrace_shared::time::Millis;
+
+use super::{Occasion, Request};
+use crate::hud::Chart;
+use crate::hud::standings::{Line, ordinal};
+use crate::menu::levels;
+use crate::menu::sheet::{FULL, NOTE, Sheet};
+use crate::progress::Medal;
+use crate::scene::Scene;
+use crate::ui::{Canvas, Colour, Form, Legend, Pen, Rect};
+use crate::view::Phase;
+
+const ROW: f32 = 26.0;
+const RECORDS: usize = 10;
+
+pub fn show(form: &mut Form, occasion: Occasion, legend: Legend, page: &mut usize) -> Option<Request> {
+    let Phase::Results(results) = &occasion.view.phase else { return None };
+    let mut sheet = Sheet::draw(form.canvas, occasion.round_name(), FULL);
+    if results.standings.len() > 1 {
+        form.canvas.label(
+            &format!("Race {} of {}", results.race, results.series),
+            sheet.heading,
+            NOTE.right(),
+        );
+    }
+    let mut buttons = vec![occasion.onward()];
+    if occasion.is_host() {
+        buttons.push(("Race it again", Order::Restart.into()));
+    }
+    let request = super::footer(form, &mut sheet, buttons);
+
+    let mut side = sheet.body.cut_right(320.0, 24.0);
+    records(form.canvas, side.cut_bottom(122.0, 8.0), results);
+    if let Some(level) = &occasion.view.level {
+        trails(form.canvas, side, level.map(), results);
+    }
+    let par = occasion.view.round.as_ref().and_then(|round| round.par);
+    let own = results.standings.iter().find(|line| Some(line.id) == occasion.me().map(|me| me.id));
+    if let Some(own) = own {
+        headline(form.canvas, sheet.body.cut_top(104.0, 8.0), own, par, results.standings.len());
+    }
+    match par {
+        _ if !occasion.is_solo => occasion.chat(form.canvas, sheet.body.cut_bottom(102.0, 4.0), legend),
+        Some(par) => levels::targets(
+            form.canvas,
+            sheet.body.cut_top(34.0, 10.0).inset(40.0, 0.0).moved(20.0, 0.0),
+            par,
+        ),
+        None => {}
+    }
+    standings(form, sheet.body, results, own, page);
+    request
+}
+
+/// A run that a rival helped, or that no person drove, earns none.
+fn medal(own: &Standing, par: Option<Millis>) -> Option<Medal> {
+    let is_earned = own.profile.driver == Driver::Person && own.verdict != Some(RecordVerdict::Helped);
+    Medal::earned(own.time.filter(|_| is_earned)?, par?)
+}
+
+fn headline(canvas: &mut Canvas, rect: Rect, own: &Standing, par: Option<Millis>, racers: usize) {
+    canvas.rounded(rect, 10.0, Colour::RAISED);
+    let (mut rest, medal) = (rect.inset(20.0, 10.0), medal(own, par));
+    if let Some(medal) = medal {
+        canvas.art(medal.art(), rest.cut_left(72.0, 16.0).centred(88.0, 88.0), 1.0);
+    }
+    let mut top = rest.cut_top(54.0, 0.0);
+    if racers > 1 {
+        canvas.label(
+            &ordinal(own.place),
+            top.cut_right(120.0, 0.0),
+            Pen::display(36.0).colour(Colour::GOLD).right(),
+        );
+    }
+    let (time, size) = own.time.map_or(("Did not finish".into(), 32.0), |time| (time.to_string(), 44.0));
+    canvas.label(&time, top, Pen::display(size));
+    let remark = own.verdict.and_then(RecordVerdict::remark).map(String::from);
+    let words: Vec<_> =
+        medal.map(|medal| format!("{} medal", medal.name())).into_iter().chain(remark).collect();
+    let colour = if own.verdict.is_some_and(RecordVerdict::is_best) { Colour::MINT } else { Colour::MUTED };
+    canvas.label(&words.join("  ·  "), rest, Pen::bold(14.0).colour(colour));
+}
+
+fn standings(form: &mut Form, mut rect: Rect, results: &Results, own: Option<&Standing>, page: &mut usize) {
+    let (mut heading, has_rivals) = (rect.cut_top(22.0, 3.0), results.standings.len() > 1);
+    if has_rivals {
+        form.canvas.label("POINTS", heading.cut_right(90.0, 0.0).inset(10.0, 0.0), Pen::caption().right());
+    }
+    form.canvas.label("STANDINGS", heading, Pen::caption());
+    let listed =
+        form.pager(heading.centred(100.0, 22.0), page, results.standings.len(), (rect.height / ROW) as usize);
+    for standing @ Standing { profile, place, time, .. } in &results.standings[listed] {
+        let mut row = rect.cut_top(ROW - 2.0, 2.0);
+        form.canvas.rounded(row, 6.0, Colour::INK.faded(0.6));
+        row.cut_right(10.0, 0.0);
+        if has_rivals {
+            form.canvas.label(
+                &standing.total_points.to_string(),
+                row.cut_right(34.0, 0.0),
+                Pen::bold(14.0).right(),
+            );
+            form.canvas.label(
+                &format!("+{}", standing.points),
+                row.cut_right(44.0, 0.0),
+                Pen::caption().right(),
+            );
+        }
+        if time.is_none() {
+            form.canvas.label("unfinished", row.cut_right(76.0, 4.0), NOTE.right());
+        }
+        if let Some(remark) =
+            standing.verdict.filter(|verdict| verdict.is_best()).and_then(RecordVerdict::remark)
+        {
+            let slot = row.moved(-78.0, 0.0).cut_right(84.0, 0.0);
+            form.canvas.label(remark, slot, Pen::bold(11.0).colour(Colour::MINT).right());
+        }
+        let is_own = own.is_some_and(|own| own.id == standing.id);
+        Line { place: Some(*place), profile, time: *time, is_own }.draw(form.canvas, row);
+    }
+}
+
+fn trails(canvas: &mut Canvas, rect: Rect, map: &Map, results: &Results) {
+    let chart = Chart::fitting(rect, Chart::corners_of(map), (0.0, [0.0; 2]));
+    chart.draw(canvas, map, &Scene::default(), |_| true);
+    for (lane, trail) in results.trails.iter().enumerate().rev() {
+        for stretch in &trail.stretches {
+            chart.trail(canvas, stretch.iter().copied(), lane, trail.colour.into());
+        }
+    }
+}
+
+fn records(canvas: &mut Canvas, mut rect: Rect, results: &Results) {
+    canvas.label("TOP TEN", rect.cut_top(22.0, 0.0), Pen::caption());
+    let rows = rect.grid(2, 1, 12.0).flat_map(|column| column.grid(1, RECORDS / 2, 0.0));
+    for (index, mut row) in rows.enumerate() {
+        let pen = Pen::plain(12.0).colour(if index == 0 { Colour::GOLD } else { Colour::CREAM });
+        canvas.label(&(index + 1).to_string(), row.cut_left(17.0, 6.0), Pen::caption().right());
+        match results.records.get(index) {
+            Some(record) => {
+                let width = canvas.label(&record.time.to_string(), row, pen.right());
+                canvas.label(&record.name, Rect { width: row.width - width - 4.0, ..row }, pen)
+            }
+            None => canvas.label("–", row, pen.colour(Colour::LINE)),
+        };
+    }
+}

@@ -1,0 +1,198 @@
+//! Buttons, and rows that hold a choice, a number or some text.
+
+use std::ops::{Range, RangeInclusive};
+
+use winit::keyboard::KeyCode;
+
+use super::form::Touch;
+use super::{Canvas, Colour, Form, Gesture, Pen, Rect};
+
+const RADIUS: f32 = 8.0;
+const VALUE: Pen = Pen::bold(15.0);
+
+impl Form<'_, '_> {
+    pub fn button(&mut self, rect: Rect, label: &str) -> bool {
+        let touch = self.touch(rect);
+        let (back, front) =
+            if touch.focused { (Colour::GOLD, Colour::INK) } else { (Colour::RAISED, Colour::CREAM) };
+        self.canvas.rounded(rect, RADIUS, back);
+        let pen = Pen::bold((rect.height * 0.5).min(16.0)).colour(front).centred();
+        self.canvas.label(label, rect.inset(4.0, 0.0), pen);
+        touch.pressed || (touch.focused && self.takes(KeyCode::Space))
+    }
+
+    /// A plate for its caller to write on, ringed while it has the focus.
+    pub fn card(&mut self, rect: Rect) -> Touch {
+        let touch = self.touch(rect);
+        if touch.focused {
+            self.canvas.rounded(rect.inset(-2.0, -2.0), RADIUS + 2.0, Colour::GOLD);
+        }
+        self.canvas.rounded(rect, RADIUS, Colour::RAISED);
+        touch
+    }
+
+    /// Steps round `choices`. One that is not among them stays until it is stepped from.
+    pub fn choice<T: Copy + PartialEq>(
+        &mut self,
+        rect: Rect,
+        label: &str,
+        (value, choices): (&mut T, &[T]),
+        name: impl Fn(T) -> String,
+    ) {
+        let (touch, slot) = self.row(rect, label);
+        let step = self.stepper(touch, slot, &name(*value));
+        if step != 0 {
+            let index = choices.iter().position(|choice| choice == value).map_or(0, |at| at as i64 + step);
+            *value = choices[index.rem_euclid(choices.len() as i64) as usize];
+        }
+    }
+
+    pub fn slider(
+        &mut self,
+        rect: Rect,
+        label: &str,
+        value: i64,
+        scale: (RangeInclusive<i64>, i64, &str),
+    ) -> i64 {
+        let (range, notch, unit) = scale;
+        let (touch, mut track) = self.row(rect, label);
+        let figure = track.cut_right(48.0, 12.0);
+        let (least, span) = (*range.start(), (range.end() - range.start()) as f32);
+        let drag = |gesture: &Gesture| if let Gesture::Drag(pixel) = *gesture { Some(pixel) } else { None };
+        let dragged =
+            touch.focused.then(|| self.take(drag)).flatten().map(|pixel| self.canvas.spot_of(pixel));
+        let value = match touch.clicked_at.or(dragged).filter(|&[x, _]| x > track.x - 24.0) {
+            Some([x, _]) => {
+                least + notch * ((x - track.x) / track.width * span / notch as f32).round() as i64
+            }
+            None => value + notch * self.sideways(touch),
+        };
+        let value = value.clamp(least, *range.end());
+        let share = (value - least) as f32 / span;
+        self.canvas.bar(track.centred(track.width, 6.0), share, Colour::CYAN);
+        self.canvas.disc([track.x + share * track.width, track.centre()[1]], 7.0, Colour::CREAM);
+        self.canvas.label(&format!("{value}{unit}"), figure, VALUE.right());
+        value
+    }
+
+    /// A line to type in, of at most `limit` characters. Returns whether Enter was pressed there.
+    pub fn field(
+        &mut self,
+        rect: Rect,
+        label: &str,
+        (text, limit): (&mut String, usize),
+        blank: &str,
+    ) -> bool {
+        let shown = text.clone();
+        self.entry(rect, label, (text, limit), [&shown, blank])
+    }
+
+    /// A [`Self::field`] that shows only dots.
+    pub fn secret(
+        &mut self,
+        rect: Rect,
+        label: &str,
+        (text, limit): (&mut String, usize),
+        blank: &str,
+    ) -> bool {
+        let shown = "•".repeat(text.chars().count());
+        self.entry(rect, label, (text, limit), [&shown, blank])
+    }
+
+    /// Which of `count` items to list, `each` to a page. The widget shows only if there are several.
+    pub fn pager(&mut self, rect: Rect, page: &mut usize, count: usize, each: usize) -> Range<usize> {
+        let pages = count.div_ceil(each).max(1);
+        let mut step = 0;
+        if pages > 1 {
+            let touch = self.card(rect);
+            step = self.stepper(touch, rect.inset(8.0, 0.0), &format!("{} / {pages}", *page + 1));
+            step += self
+                .take(|gesture| match *gesture {
+                    Gesture::Scroll(notches) => Some(-i64::from(notches.signum())),
+                    Gesture::Key(KeyCode::PageUp, _) => Some(-1),
+                    Gesture::Key(KeyCode::PageDown, _) => Some(1),
+                    _ => None,
+                })
+                .unwrap_or(0);
+        }
+        *page = (*page as i64 + step).rem_euclid(pages as i64) as usize;
+        *page * each..count.min((*page + 1) * each)
+    }
+
+    fn entry(
+        &mut self,
+        rect: Rect,
+        label: &str,
+        (text, limit): (&mut String, usize),
+        shown: [&str; 2],
+    ) -> bool {
+        let (touch, slot) = self.row(rect, label);
+        if touch.focused {
+            self.take(|gesture| edit(text, limit, gesture).then_some(()));
+        }
+        let well = slot.inset(-6.0, 5.0);
+        self.canvas.rounded(well, 5.0, Colour::INK);
+        if text.is_empty() {
+            self.canvas.label(
+                shown[1],
+                slot.inset(5.0, 0.0),
+                Pen::plain(14.0).colour(Colour::MUTED.faded(0.7)),
+            );
+        }
+        self.canvas.typing(shown[0], slot.inset(2.0, 0.0), touch.focused);
+        touch.pressed && touch.clicked_at.is_none()
+    }
+
+    /// A card with its label, and the slot for its value.
+    fn row(&mut self, rect: Rect, label: &str) -> (Touch, Rect) {
+        let touch = self.card(rect);
+        let mut slot = rect.inset(14.0, 0.0);
+        self.canvas.label(label, slot.cut_left(rect.width * 0.36, 0.0), Pen::plain(15.0));
+        (touch, slot)
+    }
+
+    fn stepper(&mut self, touch: Touch, slot: Rect, value: &str) -> i64 {
+        let ([middle, y], colour) = (slot.centre(), if touch.focused { Colour::GOLD } else { Colour::MUTED });
+        for (tip, tail) in [(slot.x + 4.0, slot.x + 9.0), (slot.right() - 4.0, slot.right() - 9.0)] {
+            self.canvas.stroke([tail, y - 5.0], [tip, y], 2.0, colour);
+            self.canvas.stroke([tail, y + 5.0], [tip, y], 2.0, colour);
+        }
+        self.canvas.label(value, slot.inset(14.0, 0.0), VALUE.centred());
+        match touch.clicked_at {
+            Some([x, _]) if (slot.x - 16.0..slot.x.midpoint(middle)).contains(&x) => -1,
+            _ if touch.pressed => 1,
+            _ => self.sideways(touch),
+        }
+    }
+
+    fn sideways(&mut self, touch: Touch) -> i64 {
+        let mut takes = |key| i64::from(touch.focused && self.takes(key));
+        takes(KeyCode::ArrowRight) - takes(KeyCode::ArrowLeft)
+    }
+}
+
+impl Canvas<'_> {
+    /// Text that is being typed, slid left to keep its end in sight.
+    pub fn typing(&mut self, text: &str, rect: Rect, has_caret: bool) {
+        let width = self.measure(text, VALUE);
+        let x = rect.x.min(rect.right() - width - 3.0);
+        self.clipped(rect, |canvas| canvas.label(text, Rect { x, width, ..rect }, VALUE));
+        if has_caret {
+            self.fill(Rect::around([x + width + 2.0, rect.centre()[1]], 2.0, 17.0), Colour::GOLD);
+        }
+    }
+}
+
+/// Applies a key to a line of at most `limit` characters. Returns whether it was one that types.
+pub fn edit(text: &mut String, limit: usize, gesture: &Gesture) -> bool {
+    match gesture {
+        Gesture::Key(KeyCode::Backspace, _) => {
+            text.truncate(text.floor_char_boundary(text.len().saturating_sub(1)))
+        }
+        Gesture::Key(_, typed) if !typed.is_empty() && !typed.contains(char::is_control) => {
+            text.extend(typed.chars().take(limit.saturating_sub(text.chars().count())));
+        }
+        _ => return false,
+    }
+    true
+}

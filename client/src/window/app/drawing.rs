@@ -1,0 +1,72 @@
+//! One frame: the picture, the screen over it, and whatever is over that.
+
+use std::time::Instant;
+
+use super::{App, Screen};
+use crate::hud::FrameCost;
+use crate::render::{Frame, Timings};
+use crate::scene::Scene;
+use crate::ui::Canvas;
+use crate::view::LinkFigures;
+use crate::window::screenshot;
+
+impl App {
+    /// Draws every pixel, and returns what the renderer took.
+    pub fn draw(&mut self, frame: &mut Frame) -> Timings {
+        self.size = [frame.width, frame.height];
+        let timings = self.paint(frame);
+        self.draw_over(frame, self.now);
+        if std::mem::take(&mut self.wants_screenshot) && self.screenshot.is_none() {
+            self.screenshot = Some(screenshot::save(frame, &self.desk.plan.folders.data));
+        }
+        timings
+    }
+
+    pub fn note_cost(&mut self, cost: FrameCost) {
+        self.figures.iter_mut().for_each(|figures| figures.add(cost));
+    }
+
+    fn paint(&mut self, frame: &mut Frame) -> Timings {
+        let Self { viewport, desk, .. } = self;
+        match &self.screen {
+            Screen::Menu => {
+                let level = self.menu.as_ref().and_then(|menu| menu.backdrop());
+                viewport.paint(
+                    level,
+                    &level.map(|level| Scene::at_start(level.map())).unwrap_or_default(),
+                    desk,
+                    frame,
+                )
+            }
+            Screen::Play(play) => viewport.paint(play.view.level.as_ref(), &play.view.scene, desk, frame),
+            Screen::Watch(watch) if watch.from_above => Timings::default(),
+            Screen::Watch(watch) => viewport.paint(watch.view.level.as_ref(), &watch.view.scene, desk, frame),
+        }
+    }
+
+    fn draw_over(&mut self, frame: &mut Frame, now: Instant) {
+        let Self { viewport, desk, .. } = self;
+        let canvas = &mut Canvas::new(frame, &mut self.kit);
+        let mut link = LinkFigures::default();
+        match (&mut self.screen, &mut self.menu) {
+            (Screen::Menu, Some(menu)) if self.dialog.is_none() => {
+                _ = menu.show(canvas, None, &mut desk.settings, &desk.names)
+            }
+            (Screen::Menu, _) => {}
+            (Screen::Play(play), _) => {
+                play.draw(canvas, viewport, desk);
+                link = play.view.link;
+            }
+            (Screen::Watch(watch), _) => {
+                match watch.from_above {
+                    true => watch.draw_from_above(canvas),
+                    false => viewport.draw_hud(canvas, &watch.view, desk, false, now),
+                }
+                watch.show_deck(canvas, None, desk.legend());
+            }
+        }
+        self.figures.iter().for_each(|figures| figures.draw(canvas, link));
+        self.dialog.iter_mut().for_each(|(dialog, _)| _ = dialog.show(canvas, None));
+        self.notices.draw(canvas, 0.2, now);
+    }
+}

@@ -1,0 +1,190 @@
+//! The [`App`] is whichever [`Screen`] is up, with perhaps a dialog over it.
+
+mod drawing;
+mod input;
+mod outings;
+
+use std::path::PathBuf;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+pub use input::Input;
+
+use super::Opening;
+use super::desk::Desk;
+use super::play::Play;
+use super::viewport::Viewport;
+use crate::hud::{Figures, Notices};
+use crate::menu::{Dialog, Menu};
+use crate::render::Lens;
+use crate::sound::Sound;
+use crate::ui::{Colour, Kit};
+use crate::watch::Watch;
+use outings::Sequel;
+
+/// How often a still screen looks for news from the server.
+const POLL: Duration = Duration::from_millis(100);
+/// After a key or a click it looks every frame for this long, so that the answer shows at once.
+const ATTENTION: Duration = Duration::from_millis(400);
+/// After a longer gap, such as a sleep, held keys and replays do not leap ahead.
+const LONGEST_STEP: Duration = Duration::from_millis(250);
+
+enum Screen {
+    Menu,
+    Play(Box<Play>),
+    Watch(Box<Watch>),
+}
+
+pub struct App {
+    pub desk: Desk,
+    screen: Screen,
+    /// None if the command line went straight to a race or a replay, so that leaving it quits.
+    menu: Option<Menu>,
+    dialog: Option<(Dialog, Sequel)>,
+    viewport: Viewport,
+    kit: Kit,
+    notices: Notices,
+    /// While F3 has them on show.
+    figures: Option<Figures>,
+    /// The frame's, in pixels.
+    size: [usize; 2],
+    pointer: [f32; 2],
+    is_dragging: bool,
+    /// The focus was lost, and there has been no key or click since.
+    is_away: bool,
+    wants_screenshot: bool,
+    screenshot: Option<JoinHandle<anyhow::Result<PathBuf>>>,
+    now: Instant,
+    attentive_until: Instant,
+    needs_drawing: bool,
+    quits_at: Option<Instant>,
+    /// Why what the command line asked for could not be done.
+    failure: Option<anyhow::Error>,
+    /// These two are for the shell to carry out.
+    pub sounds: Vec<Sound>,
+    pub toggles_full_screen: bool,
+}
+
+impl App {
+    pub fn new(opening: Opening, desk: Desk, now: Instant) -> Self {
+        let mut app = Self {
+            kit: Kit::new(desk.bundle),
+            desk,
+            screen: Screen::Menu,
+            menu: None,
+            dialog: None,
+            viewport: Viewport::new(),
+            notices: Notices::default(),
+            figures: None,
+            size: [0, 0],
+            pointer: [0.0; 2],
+            is_dragging: false,
+            is_away: false,
+            wants_screenshot: false,
+            screenshot: None,
+            now,
+            attentive_until: now,
+            needs_drawing: true,
+            quits_at: None,
+            failure: None,
+            sounds: Vec::new(),
+            toggles_full_screen: false,
+        };
+        app.open(opening);
+        app
+    }
+
+    /// Moves on to `now`, and returns whether there is a new frame to draw.
+    pub fn advance(&mut self, now: Instant) -> bool {
+        self.pass_time(now);
+        let has_changed = match &mut self.screen {
+            Screen::Menu => self.menu.as_mut().is_some_and(Menu::poll),
+            Screen::Play(play) => {
+                let (cues, has_changed) = play.refresh(now);
+                self.viewport.follow(&play.view, &cues, now, &mut self.sounds);
+                has_changed
+            }
+            Screen::Watch(_) => false,
+        };
+        if matches!(&self.screen, Screen::Play(play) if play.has_ended()) {
+            self.conclude();
+        }
+        self.keep_house();
+        // Something that moves is owed one more frame, to show where it stopped.
+        let is_moving = self.is_moving();
+        std::mem::replace(&mut self.needs_drawing, is_moving) || has_changed || is_moving
+    }
+
+    /// How long it can go without being advanced. None is until the next input.
+    pub fn patience(&self) -> Option<Duration> {
+        match &self.screen {
+            _ if self.needs_drawing || self.now < self.attentive_until => Some(Duration::ZERO),
+            _ if self.quits_at.is_some() || self.screenshot.is_some() => Some(POLL),
+            Screen::Play(_) => Some(POLL),
+            Screen::Menu => self.menu.as_ref()?.patience(),
+            Screen::Watch(_) => None,
+        }
+    }
+
+    pub fn wants_mouse(&self) -> bool {
+        !self.is_away
+            && self.dialog.is_none()
+            && matches!(&self.screen, Screen::Play(play) if play.wants_mouse())
+    }
+
+    #[cfg(test)]
+    pub fn race(&self) -> Option<&crate::view::View> {
+        if let Screen::Play(play) = &self.screen { Some(&play.view) } else { None }
+    }
+
+    pub fn has_quit(&self) -> bool {
+        self.quits_at.is_some_and(|at| at <= self.now)
+    }
+
+    /// Leaves any race, and says how it all went.
+    pub fn finish(mut self) -> anyhow::Result<()> {
+        let left = self.close_screen().map_or(Ok(()), |(_, failure)| Err(failure.into()));
+        let screenshot = self.screenshot.take().and_then(|saving| saving.join().ok()?.err());
+        for error in self.desk.save_changes().err().into_iter().chain(screenshot) {
+            tracing::warn!("{error:#}");
+        }
+        self.failure.map_or(left, Err)
+    }
+
+    /// It is also called before each key, so that a key counts for just as long as it was held.
+    fn pass_time(&mut self, now: Instant) {
+        let elapsed = (now - std::mem::replace(&mut self.now, now)).min(LONGEST_STEP);
+        match &mut self.screen {
+            Screen::Menu => {}
+            Screen::Play(play) => play.steer(elapsed, &mut self.desk.settings, &mut self.viewport.optics),
+            Screen::Watch(watch) => {
+                let cues = watch.advance(elapsed);
+                self.viewport.optics.advance(elapsed, 0.0);
+                self.viewport.follow(&watch.view, &cues, now, &mut self.sounds);
+            }
+        }
+    }
+
+    fn is_moving(&self) -> bool {
+        self.notices.are_showing(self.now)
+            || match &self.screen {
+                Screen::Menu => false,
+                Screen::Play(play) => !play.is_still(),
+                Screen::Watch(watch) => {
+                    watch.is_moving() || matches!(self.viewport.optics.lens, Lens::Columns(_))
+                }
+            }
+    }
+
+    fn keep_house(&mut self) {
+        let settings = if self.is_dragging { Ok(()) } else { self.desk.save_changes() };
+        let screenshot =
+            self.screenshot.take_if(|saving| saving.is_finished()).and_then(|saving| saving.join().ok());
+        for news in settings.err().map(Err).into_iter().chain(screenshot) {
+            match news {
+                Ok(path) => self.notices.say(format!("Saved {}", path.display()), Colour::MINT, self.now),
+                Err(error) => self.notices.say(format!("{error:#}"), Colour::CORAL, self.now),
+            }
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! Going from one screen to another: into a race or a replay, and out again, well or badly.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use cubrace_server::replay_file;
+use cubrace_shared::protocol::{Farewell, Order};
+use cubrace_shared::standings::Driver;
+
+use super::{App, Screen};
+use crate::menu::{Answer, Choice, Dialog, Menu, is_replay};
+use crate::replica::Command;
+use crate::session::{Failure, Plan, Remote, Venue};
+use crate::ui::Colour;
+use crate::watch::Watch;
+use crate::window::Opening;
+use crate::window::play::{Exit, Play};
+
+/// With nobody there to close it, an error is on show for this long.
+const UNATTENDED_ERROR: Duration = Duration::from_secs(2);
+
+/// What follows a dialog's "yes".
+pub enum Sequel {
+    Nothing,
+    Retry(Box<Plan>),
+    Leave,
+}
+
+impl App {
+    pub(super) fn open(&mut self, opening: Opening) {
+        let plan = self.desk.plan.clone();
+        let is_campaign =
+            matches!(&plan.venue, Venue::Local { maps, serves_lan: false, .. } if maps.is_empty());
+        match opening {
+            Opening::Menu => self.menu = Some(Menu::new(self.desk.bundle, plan.folders)),
+            Opening::Play => self.start(plan, is_campaign),
+            Opening::Watch(replay) => self.show(Screen::Watch(Box::new(Watch::new(replay)))),
+        }
+    }
+
+    pub(super) fn choose(&mut self, choice: Choice) {
+        self.keep_house();
+        match choice {
+            Choice::Campaign(maps) => self.start(self.local_plan(maps, 0, false), true),
+            Choice::Solo { map, bots } => self.start(self.local_plan(vec![map], bots, false), false),
+            Choice::Host { maps, bots, password } => {
+                self.start(Plan { host_password: password, ..self.local_plan(maps, bots, true) }, false);
+                // Alone in an open lobby, the host would be racing before any guest could join.
+                if let Screen::Play(play) = &self.screen {
+                    play.command(Command::Order(Order::Hold(true)));
+                }
+            }
+            Choice::Join(address) => {
+                let venue = Venue::Remote(Remote { address, ..Remote::default() });
+                self.start(Plan { venue, ..self.desk.plan.clone() }, false);
+            }
+            Choice::Watch(path) => self.watch(&path),
+            Choice::Quit => self.quits_at = Some(self.now),
+        }
+    }
+
+    pub(super) fn open_file(&mut self, path: PathBuf) {
+        match &self.screen {
+            Screen::Play(play) if !play.is_solo() => {
+                self.notices.say("Leave this game first, to open a file".into(), Colour::CORAL, self.now);
+            }
+            _ if is_replay(&path) => self.watch(&path),
+            _ => self.choose(Choice::Solo { map: path.into(), bots: 0 }),
+        }
+    }
+
+    pub(super) fn exit(&mut self, exit: Exit) {
+        match (&mut self.screen, exit) {
+            (Screen::Play(play), Exit::Leave) if play.guests() > 0 => {
+                play.release_all();
+                let text = "You are the host, so the game ends for everyone if you leave.".into();
+                self.dialog =
+                    Some((Dialog::new("End the game?", text).offering("End it").wary(), Sequel::Leave));
+            }
+            (_, Exit::Leave) => self.conclude(),
+            (_, Exit::Ending) => {
+                let Self { menu, desk, .. } = self;
+                menu.get_or_insert_with(|| Menu::new(desk.bundle, desk.plan.folders.clone())).open_ending();
+                self.conclude();
+            }
+        }
+    }
+
+    pub(super) fn answer(&mut self, answer: Answer) {
+        match (answer, self.dialog.take().map(|(_, sequel)| sequel)) {
+            (Answer::Yes(_), Some(Sequel::Leave)) => self.conclude(),
+            (Answer::Yes(password), Some(Sequel::Retry(mut plan))) => {
+                if let Venue::Remote(remote) = &mut plan.venue {
+                    remote.password = password.or(remote.password.take());
+                }
+                self.start(*plan, false);
+            }
+            _ if self.menu.is_none() && matches!(self.screen, Screen::Menu) => self.quits_at = Some(self.now),
+            _ => {}
+        }
+    }
+
+    /// Ends the race or the replay, for the menu if there is one.
+    pub(super) fn conclude(&mut self) {
+        let failed = self.close_screen();
+        self.menu.iter_mut().for_each(Menu::resume);
+        match failed {
+            Some((plan, failure)) => self.fail(plan, failure),
+            None if self.menu.is_none() => self.quits_at = Some(self.now),
+            None => {}
+        }
+    }
+
+    pub(super) fn close_screen(&mut self) -> Option<(Plan, Failure)> {
+        (self.dialog, self.needs_drawing) = (None, true);
+        self.viewport.clear();
+        let Screen::Play(play) = std::mem::replace(&mut self.screen, Screen::Menu) else { return None };
+        Some(play.plan.clone()).zip(play.finish().err())
+    }
+
+    fn fail(&mut self, plan: Plan, failure: Failure) {
+        let is_unattended = plan.json || plan.pilot.driver() != Driver::Person;
+        self.dialog = Some(explain(plan, &failure));
+        if self.menu.is_none() {
+            self.quits_at = is_unattended.then(|| self.now + UNATTENDED_ERROR);
+            self.failure = Some(failure.into());
+        }
+    }
+
+    fn start(&mut self, plan: Plan, is_campaign: bool) {
+        self.close_screen();
+        self.show(Screen::Play(Box::new(Play::start(plan, is_campaign, self.desk.bundle, self.now))));
+    }
+
+    fn watch(&mut self, path: &Path) {
+        match replay_file::read(path) {
+            Ok(replay) => {
+                self.close_screen();
+                self.show(Screen::Watch(Box::new(Watch::new(replay))));
+            }
+            Err(error) => {
+                self.dialog =
+                    Some((Dialog::new("That replay does not open", sentence(error)), Sequel::Nothing));
+            }
+        }
+    }
+
+    fn show(&mut self, screen: Screen) {
+        self.menu.iter_mut().for_each(Menu::suspend);
+        (self.screen, self.failure, self.quits_at) = (screen, None, None);
+    }
+
+    /// The command line's plan, with other maps.
+    fn local_plan(&self, maps: Vec<OsString>, bots: usize, serves_lan: bool) -> Plan {
+        let (read, mut serve) = match &self.desk.plan.venue {
+            Venue::Local { read, serve, .. } => (read.clone(), serve.clone()),
+            Venue::Remote(_) => Default::default(),
+        };
+        serve.bots = bots;
+        Plan { venue: Venue::Local { maps, read, serve, serves_lan }, ..self.desk.plan.clone() }
+    }
+}
+
+/// What to say of a failure, and the plan that might get past it.
+fn explain(mut plan: Plan, failure: &Failure) -> (Dialog, Sequel) {
+    let dialog = match (failure, &mut plan.venue) {
+        (Failure::Map(refusal), Venue::Local { read, .. }) => {
+            let (title, fault) = ("That map does not open", refusal.summary());
+            match refusal.lenient_would_open() && !std::mem::replace(&mut read.lenient, true) {
+                true => Dialog::new(title, format!("{fault}\n\nThe game can guess past its faults."))
+                    .offering("Play anyway"),
+                false => Dialog::new(title, fault),
+            }
+        }
+        (Failure::IdentityChanged { address, was, now }, Venue::Remote(remote)) => {
+            remote.trust = true;
+            let text = format!(
+                "The server at {address} was {was:.16}, and is now {now:.16}.\n\n\
+                 It may have been set up afresh, or another machine may be posing as it. Ask its host."
+            );
+            Dialog::new("Its identity has changed", text).offering("Trust it").wary()
+        }
+        (Failure::Dismissed { why: Farewell::PasswordNeeded, address }, _) => {
+            Dialog::new("Password needed", format!("Ask the host of {address} for it.")).asking_password()
+        }
+        (Failure::Dismissed { why: Farewell::WrongPassword, address }, _) => {
+            Dialog::new("Wrong password", format!("Ask the host of {address} for it.")).asking_password()
+        }
+        (Failure::Dismissed { why, .. }, _) => Dialog::new("Disconnected", sentence(why)),
+        (_, Venue::Remote(_)) => Dialog::new("No connection", sentence(failure)).offering("Try again"),
+        (_, Venue::Local { .. }) => Dialog::new("The game cannot go on", sentence(failure)),
+    };
+    (dialog, Sequel::Retry(Box::new(plan)))
+}
+
+/// An error and its causes, with a capital letter.
+fn sentence(error: impl std::fmt::Display) -> String {
+    let mut text = format!("{error:#}");
+    text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    text
+}

@@ -1,0 +1,44 @@
+//! The [`Desk`] holds what outlasts any one screen.
+
+use cubrace_server::bundle::Bundle;
+
+use crate::session::Plan;
+use crate::settings::{Settings, racer_name};
+use crate::ui::{KeyNames, Legend};
+
+pub struct Desk {
+    pub bundle: &'static Bundle,
+    /// The command line's. Its options stand until the same setting is changed in the menu.
+    pub plan: Plan,
+    pub settings: Settings,
+    saved: Settings,
+    pub names: KeyNames,
+}
+
+impl Desk {
+    pub fn new(bundle: &'static Bundle, plan: Plan, settings: Settings, names: KeyNames) -> Self {
+        Self { bundle, plan, saved: settings.clone(), settings, names }
+    }
+
+    pub fn legend(&self) -> Legend<'_> {
+        Legend { bindings: &self.settings.keys, names: &self.names }
+    }
+
+    /// A change that cannot be saved is reported once, and holds until the game ends.
+    pub fn save_changes(&mut self) -> anyhow::Result<()> {
+        if self.settings == self.saved {
+            return Ok(());
+        }
+        let (now, before) = (&self.settings, std::mem::replace(&mut self.saved, self.settings.clone()));
+        if now.name != before.name {
+            self.plan.name = racer_name(&now.name);
+        }
+        if now.colour != before.colour {
+            self.plan.colour = now.colour;
+        }
+        if now.ghost != before.ghost {
+            self.plan.ghost = now.ghost;
+        }
+        now.save(&self.plan.folders)
+    }
+}

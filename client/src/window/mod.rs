@@ -1,0 +1,50 @@
+//! The game in a window. The `App` is all of its behaviour, and knows no window: it is handed
+//! `Input`s, the time and a frame to draw in. The `Shell` gets those from winit and softbuffer.
+
+mod app;
+mod desk;
+mod display;
+mod held;
+mod mouse;
+mod optics;
+mod pacer;
+mod play;
+pub mod screenshot;
+mod shell;
+mod status_line;
+mod viewport;
+
+#[cfg(test)]
+mod tests;
+
+use std::time::Instant;
+
+use anyhow::Context;
+use cubrace_server::bundle::Bundle;
+use cubrace_shared::replay::Replay;
+
+use crate::session::Plan;
+use crate::settings::Settings;
+
+/// What the window first shows.
+pub enum Opening {
+    Menu,
+    Play,
+    Watch(Replay),
+}
+
+/// Runs until the player leaves. `plan` is also the pattern for races that the menu starts, and
+/// `size` is in pixels. It must be called on the main thread.
+pub fn run(
+    opening: Opening,
+    plan: Plan,
+    size: Option<(u32, u32)>,
+    bundle: &'static Bundle,
+) -> anyhow::Result<()> {
+    let settings = Settings::load(&plan.folders)?;
+    let event_loop = display::connect()?;
+    let desk = desk::Desk::new(bundle, plan, settings, display::key_names());
+    let mut shell = shell::Shell::new(app::App::new(opening, desk, Instant::now()), size, bundle);
+    let ran = event_loop.run_app(&mut shell).context("the window failed");
+    shell.finish().and(ran)
+}

@@ -1,0 +1,77 @@
+//! The [`Mouse`] is captured for looking round, as far as the platform allows.
+
+use winit::window::CursorGrabMode;
+
+#[derive(Default)]
+pub struct Mouse {
+    /// None while it is free. `Some(CursorGrabMode::None)` steers though it could not be held.
+    capture: Option<CursorGrabMode>,
+    /// X11 reports each motion twice while the pointer is confined.
+    echoes_when_confined: bool,
+    awaited_echo: Option<(f64, f64)>,
+    /// Of a notch, from a touchpad.
+    wheel_remainder: f64,
+}
+
+impl Mouse {
+    pub fn new(is_x11: bool) -> Self {
+        Self { echoes_when_confined: is_x11, ..Self::default() }
+    }
+
+    pub fn is_captured(&self) -> bool {
+        self.capture.is_some()
+    }
+
+    /// X11 cannot lock the pointer and macOS cannot confine it, so `grab` is tried with each.
+    pub fn capture(&mut self, mut grab: impl FnMut(CursorGrabMode) -> bool) {
+        let granted = [CursorGrabMode::Locked, CursorGrabMode::Confined].into_iter().find(|&mode| grab(mode));
+        self.capture = Some(granted.unwrap_or(CursorGrabMode::None));
+    }
+
+    pub fn free(&mut self) {
+        (self.capture, self.awaited_echo) = (None, None);
+    }
+
+    /// How far a raw motion turns the view, in counts to the right.
+    pub fn look(&mut self, motion: (f64, f64)) -> Option<f64> {
+        if self.capture? == CursorGrabMode::Confined && self.echoes_when_confined {
+            if self.awaited_echo.take() == Some(motion) {
+                return None;
+            }
+            self.awaited_echo = Some(motion);
+        }
+        Some(motion.0)
+    }
+
+    /// The whole notches that have built up.
+    pub fn scroll(&mut self, notches: f64) -> i32 {
+        let total = self.wheel_remainder + notches;
+        self.wheel_remainder = total.fract();
+        total as i32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn turn_with(is_x11: bool, supported: Option<CursorGrabMode>, motions: &[f64]) -> f64 {
+        let mut mouse = Mouse::new(is_x11);
+        assert_eq!(mouse.look((5.0, 0.0)), None, "a free mouse does not steer");
+        mouse.capture(|mode| Some(mode) == supported);
+        motions.iter().filter_map(|&across| mouse.look((across, 0.0))).sum()
+    }
+
+    #[test]
+    fn the_mouse_steers_whether_it_can_be_locked_confined_or_neither() {
+        for supported in [Some(CursorGrabMode::Locked), Some(CursorGrabMode::Confined), None] {
+            assert_eq!(turn_with(false, supported, &[3.0, 3.0, 4.0]), 10.0);
+        }
+    }
+
+    #[test]
+    fn x11s_echo_of_each_motion_is_dropped() {
+        assert_eq!(turn_with(true, Some(CursorGrabMode::Confined), &[3.0, 3.0, 3.0, 3.0, 4.0, 4.0]), 10.0);
+        assert_eq!(turn_with(true, None, &[3.0, 3.0, 4.0]), 10.0);
+    }
+}

@@ -1,0 +1,154 @@
+//! [`Play`] is a session as the player meets it: which keys reach the race, and what is over it.
+
+mod controls;
+mod overlay;
+
+use std::mem::discriminant;
+use std::time::{Duration, Instant};
+
+use cubrace_server::bundle::Bundle;
+use cubrace_shared::standings::Driver;
+
+use super::held::Held;
+use crate::menu::race::Pause;
+use crate::replica::Command;
+use crate::session::{Connection, Failure, Plan, Session, Status, Venue};
+use crate::ui::Focus;
+use crate::view::{Cue, Phase, View};
+
+/// The finish is seen before the results cover it, and a lobby that is over at once is not shown.
+const RESULTS_DELAY: Duration = Duration::from_millis(1100);
+const LOBBY_DELAY: Duration = Duration::from_millis(300);
+const CHAT_STAYS: Duration = Duration::from_secs(9);
+
+pub struct Play {
+    session: Session,
+    pub plan: Plan,
+    /// Its last level leads to the ending.
+    is_campaign: bool,
+    pub view: View,
+    status: Status,
+    held: Held,
+    /// How long "respawn" has been held, until it acts.
+    respawning: Option<Duration>,
+    /// How long the controls have been on show.
+    help_shown: Duration,
+    pause: Option<Pause>,
+    /// The line of chat being typed.
+    draft: Option<String>,
+    /// Of the lobby or the results.
+    focus: Focus,
+    page: usize,
+    now: Instant,
+    phase_began: Instant,
+    chat_until: Instant,
+}
+
+/// How the player leaves a race.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Leave,
+    Ending,
+}
+
+impl Play {
+    pub fn start(plan: Plan, is_campaign: bool, bundle: &'static Bundle, now: Instant) -> Self {
+        Self {
+            session: Session::start(plan.clone(), bundle),
+            plan,
+            is_campaign,
+            view: View::default(),
+            status: Status::default(),
+            held: Held::default(),
+            respawning: None,
+            help_shown: Duration::ZERO,
+            pause: None,
+            draft: None,
+            focus: Focus::default(),
+            page: 0,
+            now,
+            phase_began: now,
+            chat_until: now,
+        }
+    }
+
+    pub fn command(&self, command: Command) {
+        self.session.command(command);
+    }
+
+    pub fn finish(self) -> Result<(), Failure> {
+        self.session.finish()
+    }
+
+    /// Takes the session's latest view. Returns the cues, and whether a still screen has changed.
+    pub fn refresh(&mut self, now: Instant) -> (Vec<Cue>, bool) {
+        let (mut view, status, cues) = (self.session.view(), self.session.status(), self.session.take_cues());
+        if discriminant(&view.phase) != discriminant(&self.view.phase) {
+            (self.phase_began, self.focus, self.page) = (now, Focus::default(), 0);
+        }
+        if cues.contains(&Cue::Chat) {
+            self.chat_until = now + CHAT_STAYS;
+        }
+        let (was_still, old) = (self.is_still(), &self.view);
+        let has_changed = (&view.phase, &view.round, &view.members, &view.chat, view.link.is_silent)
+            != (&old.phase, &old.round, &old.members, &old.chat, old.link.is_silent)
+            || (status.connection, &status.map_fault) != (self.status.connection, &self.status.map_fault);
+        if was_still && discriminant(&view.phase) == discriminant(&old.phase) {
+            view.scene.seconds = old.scene.seconds;
+        }
+        (self.view, self.status, self.now) = (view, status, now);
+        (cues, has_changed || !was_still)
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.status.connection == Connection::Ended
+    }
+
+    /// Nothing moves on the screen unless something changes.
+    pub fn is_still(&self) -> bool {
+        self.shows_panel() || (self.pause.is_some() && self.is_solo())
+    }
+
+    pub fn wants_mouse(&self) -> bool {
+        self.is_person() && self.pause.is_none() && self.view.level.is_some() && !self.shows_panel()
+    }
+
+    /// Whether keys are taken as controls, and not as text or a way round a form.
+    pub fn takes_controls(&self) -> bool {
+        self.pause.is_none() && self.draft.is_none()
+    }
+
+    pub fn is_binding(&self) -> bool {
+        self.pause.as_ref().is_some_and(Pause::is_binding)
+    }
+
+    pub fn is_solo(&self) -> bool {
+        matches!(self.plan.venue, Venue::Local { serves_lan: false, .. })
+    }
+
+    /// Those whose game ends if this one does.
+    pub fn guests(&self) -> usize {
+        let (hosts, me) =
+            (matches!(self.plan.venue, Venue::Local { .. }), self.view.welcome.as_ref().map(|me| me.id));
+        let members = self.view.members.values();
+        members
+            .filter(|member| hosts && Some(member.id) != me && member.profile.driver != Driver::Bot)
+            .count()
+    }
+
+    fn is_person(&self) -> bool {
+        self.plan.pilot.driver() == Driver::Person
+    }
+
+    fn is_between_races(&self) -> bool {
+        matches!(self.view.phase, Phase::Lobby { .. } | Phase::Results(_))
+    }
+
+    fn shows_panel(&self) -> bool {
+        match self.view.phase {
+            Phase::Lobby { .. } => !self.is_solo() && self.now >= self.phase_began + LOBBY_DELAY,
+            Phase::Results(_) => self.now >= self.phase_began + RESULTS_DELAY,
+            _ => false,
+        }
+    }
+}

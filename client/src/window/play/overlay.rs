@@ -1,0 +1,123 @@
+//! All that is drawn over the picture of a live race.
+
+use super::controls::RESPAWN_HOLD;
+use super::{Exit, Play};
+use crate::hud::{chat, help};
+use crate::menu::race::{Occasion, loading, lobby, results};
+use crate::session::Venue;
+use crate::settings::{Control, Settings};
+use crate::ui::{Canvas, Colour, Form, Gesture, Hint, Legend, Pen, Rect};
+use crate::view::{Phase, Role};
+use crate::window::desk::Desk;
+use crate::window::status_line;
+use crate::window::viewport::Viewport;
+
+impl Play {
+    pub fn draw(&mut self, canvas: &mut Canvas, viewport: &mut Viewport, desk: &mut Desk) {
+        let overview = self.held.has(Control::Standings);
+        if self.view.level.is_none() {
+            loading::draw(canvas, &self.waiting_words(), self.status.download);
+        } else if !self.shows_panel() && self.pause.is_none() {
+            viewport.draw_hud(canvas, &self.view, desk, overview, self.now);
+            if !overview {
+                self.draw_prompts(canvas, desk);
+            }
+        }
+        if self.shows_panel() || self.pause.is_some() {
+            self.show_form(canvas, None, desk);
+        }
+        status_line::draw(canvas, &self.status, &self.view);
+    }
+
+    /// For whatever is not a control.
+    pub fn gesture(&mut self, canvas: &mut Canvas, gesture: Gesture, desk: &mut Desk) -> Option<Exit> {
+        match gesture {
+            Gesture::Key(..) if self.draft.is_some() => self.type_chat(&gesture),
+            Gesture::Key(..) => return self.show_form(canvas, Some(gesture), desk),
+            _ if self.shows_panel() || self.pause.is_some() => {
+                return self.show_form(canvas, Some(gesture), desk);
+            }
+            _ => {}
+        }
+        None
+    }
+
+    pub(super) fn occasion(&self) -> Occasion<'_> {
+        Occasion {
+            view: &self.view,
+            addresses: &self.status.addresses,
+            draft: self.draft.as_deref(),
+            is_solo: self.is_solo(),
+            is_campaign: self.is_campaign,
+        }
+    }
+
+    pub(super) fn shows_help(&self, settings: &Settings) -> bool {
+        settings.show_controls && self.is_person() && self.pause.is_none() && self.view.role == Role::Racing
+    }
+
+    fn show_form(&mut self, canvas: &mut Canvas, gesture: Option<Gesture>, desk: &mut Desk) -> Option<Exit> {
+        let (mut pause, mut focus, mut page) = (self.pause.take(), self.focus, self.page);
+        let occasion = self.occasion();
+        let request = match &mut pause {
+            Some(pause) => pause.show((canvas, gesture), occasion, &mut desk.settings, &desk.names),
+            None => Form::run(canvas, &mut focus, gesture, |form| {
+                let legend = desk.legend();
+                lobby::show(form, occasion, legend, &mut page)
+                    .or(results::show(form, occasion, legend, &mut page))
+            }),
+        };
+        (self.pause, self.focus, self.page) = (pause, focus, page);
+        self.grant(request?)
+    }
+
+    fn waiting_words(&self) -> String {
+        match (&self.view.round, &self.plan.venue) {
+            (Some(round), _) if self.status.download.is_some() => format!("Fetching {}", round.name),
+            (Some(round), _) => round.name.clone(),
+            (None, Venue::Remote(remote)) => format!("Connecting to {}…", remote.address),
+            (None, Venue::Local { .. }) => "Loading…".into(),
+        }
+    }
+
+    fn draw_prompts(&self, canvas: &mut Canvas, desk: &Desk) {
+        let (screen, legend) = (canvas.screen(), desk.legend());
+        let ([x, y], shows_help) = (screen.centre(), self.shows_help(&desk.settings));
+        if shows_help {
+            help::draw(canvas, legend, desk.settings.arrows_move);
+        }
+        if self.view.phase == Phase::Racing && self.view.role != Role::Racing {
+            canvas.hint_strip(&self.onlooker_hints(legend), [x, screen.bottom() - 33.0]);
+        }
+        if self.draft.is_some() || self.now < self.chat_until {
+            let bottom = screen.bottom() - if shows_help { 100.0 } else { 60.0 };
+            chat::draw(
+                canvas,
+                Rect::new(16.0, bottom - 150.0, 380.0, 150.0),
+                &self.view.chat,
+                self.draft.as_deref(),
+            );
+        }
+        if let Some(held) = self.respawning {
+            let mut plate = Rect::around([x, y], 190.0, 50.0);
+            canvas.rounded(plate, 10.0, Colour::GLASS);
+            canvas.label("Hold to respawn", plate.cut_top(34.0, 0.0), Pen::bold(15.0).centred());
+            canvas.bar(
+                plate.cut_top(6.0, 0.0).inset(14.0, 0.0),
+                held.div_duration_f32(RESPAWN_HOLD),
+                Colour::GOLD,
+            );
+        }
+    }
+
+    fn onlooker_hints(&self, legend: Legend) -> Vec<Hint> {
+        let watch = |does: String| legend.hint(&[Control::TurnLeft, Control::TurnRight], does);
+        let watched = if let Role::Watching(id) = self.view.role { self.view.members.get(&id) } else { None };
+        let first = match watched {
+            Some(member) => watch(format!("Watching {}", member.profile.name)),
+            None if self.view.leaders.racers > 1 => watch("Watch the others".into()),
+            None => Hint::fixed(&[], "Waiting for the results"),
+        };
+        vec![first, legend.hint(&[Control::Ready], if self.is_solo() { "Results now" } else { "Chat" })]
+    }
+}

@@ -1,0 +1,226 @@
+//! The app with a real solo session, and no window.
+
+use std::fs;
+use std::time::Duration;
+
+use cubrace_server::folders::Folders;
+use cubrace_server::options::ServeOptions;
+use cubrace_shared::time::Millis;
+use winit::keyboard::KeyCode::{
+    self, ArrowRight, ArrowUp, Backspace, Enter, Escape, F3, F12, KeyM, KeyP, KeyR, KeyW, KeyX, Tab,
+};
+
+use super::app::{App, Input};
+use super::desk::Desk;
+use super::*;
+use crate::replica::Pilot;
+use crate::session::Venue;
+use crate::ui::KeyNames;
+use crate::ui::easel::{BUNDLE, Easel, SIZES};
+use crate::view::{Phase, View};
+
+const HEADER: &str =
+    "NO art:wall/ice\nSO art:wall/ice\nWE art:wall/ice\nEA art:wall/ice\nF 9,9,9\nC 9,9,9\n\n";
+const CORRIDOR: &str = "1111111\n1E000G1\n1111111\n";
+/// The goal is round a corner, so that running straight on never ends the race.
+const DEAD_END: &str = "1111111\n1E00001\n1011111\n1G11111\n1111111\n";
+const LEAKY: &str = "1111111\n1E000G1\n111 111\n";
+
+struct Player {
+    app: App,
+    easel: Easel,
+    home: tempfile::TempDir,
+}
+
+impl Player {
+    fn opening(grid: &str, pilot: Pilot) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        let path = home.path().join("test.cub");
+        fs::write(&path, [HEADER, grid].concat()).unwrap();
+        let serve = Box::new(ServeOptions { countdown: Duration::ZERO, ..Default::default() });
+        let plan = Plan {
+            venue: Venue::Local {
+                maps: vec![path.into()],
+                read: Default::default(),
+                serve,
+                serves_lan: false,
+            },
+            name: "Ada".into(),
+            colour: None,
+            pilot,
+            ghost: Default::default(),
+            folders: Folders::within(home.path().into()),
+            host_password: None,
+            headless: false,
+            races: None,
+            record: None,
+            json: false,
+        };
+        let desk = Desk::new(&BUNDLE, plan, Settings::default(), KeyNames::default());
+        Self { app: App::new(Opening::Play, desk, Instant::now()), easel: Easel::new([96, 60]), home }
+    }
+
+    fn racing_on(grid: &str) -> Self {
+        let mut player = Self::opening(grid, Pilot::Person);
+        player.see(|view| view.phase == Phase::Racing);
+        player
+    }
+
+    #[track_caller]
+    fn wait(&mut self, is_so: impl Fn(&App) -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(30);
+        while !is_so(&self.app) {
+            assert!(Instant::now() < deadline, "it never happened");
+            std::thread::sleep(Duration::from_millis(4));
+            if self.app.advance(Instant::now()) {
+                self.app.draw(&mut self.easel.frame());
+            }
+        }
+    }
+
+    #[track_caller]
+    fn see(&mut self, is_so: impl Fn(&View) -> bool) {
+        self.wait(|app| app.race().is_some_and(&is_so));
+    }
+
+    fn race_on_for(&mut self, millis: u64) {
+        let until = Millis(self.view().clock.0 + millis);
+        self.see(|view| view.clock >= until);
+    }
+
+    fn view(&self) -> &View {
+        self.app.race().unwrap()
+    }
+
+    fn send(&mut self, input: Input) {
+        self.app.handle(input, Instant::now());
+    }
+
+    fn hold(&mut self, key: KeyCode) {
+        self.send(Input::KeyDown { key, typed: String::new(), is_repeat: false });
+    }
+
+    fn tap(&mut self, key: KeyCode) {
+        self.hold(key);
+        self.send(Input::KeyUp(key));
+    }
+}
+
+fn x(view: &View) -> f64 {
+    view.scene.camera.pose.position[0]
+}
+
+#[test]
+fn running_to_the_goal_shows_the_results_and_backspace_races_again() {
+    let mut player = Player::racing_on(CORRIDOR);
+    player.hold(KeyW);
+    player.see(|view| matches!(view.phase, Phase::Results(_)));
+    player.send(Input::KeyUp(KeyW));
+    player.wait(|app| !app.wants_mouse() && app.patience() > Some(Duration::ZERO));
+    player.tap(Backspace);
+    player.see(|view| view.phase == Phase::Racing && x(view) == 1.5);
+    player.tap(Escape);
+    assert!(player.app.has_quit() && player.app.finish().is_ok());
+}
+
+#[test]
+fn losing_the_focus_releases_every_key_and_the_mouse() {
+    let mut player = Player::racing_on(DEAD_END);
+    [KeyW, ArrowRight].map(|key| player.hold(key));
+    assert!(player.app.wants_mouse());
+    player.send(Input::FocusLost);
+    player.race_on_for(300);
+    let pose = player.view().scene.camera.pose;
+    player.race_on_for(200);
+    assert!(player.view().scene.camera.pose == pose && x(player.view()) < 5.0 && !player.app.wants_mouse());
+    player.send(Input::ButtonDown);
+    assert!(player.app.wants_mouse());
+}
+
+#[test]
+fn the_mouse_turns_in_the_next_frame_and_arrows_move_if_asked_to() {
+    let mut player = Player::racing_on(DEAD_END);
+    player.app.desk.settings.arrows_move = true;
+    player.hold(ArrowUp);
+    player.see(|view| x(view) > 2.0);
+    player.send(Input::Look(250.0));
+    player.app.advance(Instant::now());
+    assert_eq!(player.view().scene.camera.pose.heading, 120.0);
+}
+
+#[test]
+fn respawning_takes_a_hold() {
+    let mut player = Player::racing_on(DEAD_END);
+    player.hold(KeyW);
+    player.see(|view| x(view) > 3.0);
+    player.send(Input::KeyUp(KeyW));
+    player.tap(KeyR);
+    player.race_on_for(800);
+    assert!(x(player.view()) > 3.0);
+    player.hold(KeyR);
+    player.see(|view| x(view) == 1.5);
+}
+
+#[test]
+fn settings_pause_a_solo_race_and_the_field_of_view_is_saved() {
+    let mut player = Player::racing_on(DEAD_END);
+    player.tap(KeyP);
+    player.wait(|app| app.patience() > Some(Duration::ZERO));
+    let (clock, picture) = (player.view().clock, player.easel.pixels.clone());
+    [ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowRight].map(|key| player.tap(key));
+    player.wait(|app| app.patience() > Some(Duration::ZERO));
+    assert!(player.view().clock == clock && player.easel.pixels != picture && !player.app.wants_mouse());
+    assert_eq!(Settings::load(&player.app.desk.plan.folders).unwrap().field_of_view.get(), 68);
+    player.tap(Escape);
+    player.race_on_for(50);
+}
+
+#[test]
+fn a_race_is_drawn_at_any_size_with_every_lens_and_overlay() {
+    let mut player = Player::racing_on(DEAD_END);
+    for key in [KeyX, KeyM, F3, Tab, KeyP] {
+        let before = player.easel.pixels.clone();
+        player.hold(key);
+        player.app.advance(Instant::now());
+        for size in [[0, 0]].into_iter().chain(SIZES) {
+            player.easel = Easel::new(size);
+            player.app.draw(&mut player.easel.frame());
+        }
+        assert!(player.easel.pixels != before, "{key:?} changes nothing");
+    }
+}
+
+#[test]
+fn a_screenshot_is_the_frame() {
+    let mut player = Player::racing_on(DEAD_END);
+    player.tap(F12);
+    player.app.draw(&mut player.easel.frame());
+    player.app.finish().unwrap();
+    let saved = fs::read_dir(player.home.path().join("screenshots")).unwrap().next().unwrap().unwrap();
+    assert!(fs::read(saved.path()).unwrap() == screenshot::png(&player.easel.frame()).unwrap());
+}
+
+#[test]
+fn a_faulty_map_can_be_played_anyway_and_another_dropped_on_it() {
+    let mut player = Player::opening(LEAKY, Pilot::Person);
+    player.wait(|app| app.race().is_none());
+    assert!(!player.app.has_quit());
+    player.tap(Enter);
+    player.see(|view| view.phase == Phase::Racing);
+    let dropped = player.home.path().join("dropped.cub");
+    fs::write(&dropped, [HEADER, CORRIDOR].concat()).unwrap();
+    player.send(Input::Dropped(dropped));
+    player.see(|view| view.round.as_ref().is_some_and(|round| round.name == "dropped"));
+    assert!(player.app.finish().is_ok());
+}
+
+#[test]
+fn an_error_waits_for_a_person_but_not_for_the_autopilot() {
+    for (pilot, quits) in [(Pilot::Person, false), (Pilot::Autopilot, true)] {
+        let mut player = Player::opening(LEAKY, pilot);
+        player.wait(|app| app.race().is_none());
+        player.app.advance(Instant::now() + Duration::from_secs(5));
+        assert_eq!(player.app.has_quit(), quits);
+        assert!(player.app.finish().unwrap_err().to_string().contains("test.cub"));
+    }
+}

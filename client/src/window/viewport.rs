@@ -1,0 +1,120 @@
+//! The [`Viewport`] makes the picture of a view, live or replayed, and the HUD and sounds with it.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use cubrace_shared::map::Level;
+use cubrace_shared::protocol::RoundId;
+
+use super::desk::Desk;
+use super::optics::Optics;
+use crate::hud::{Hud, Sight};
+use crate::render::{Frame, Lens, Renderer, Stage, Style, Timings, ray_steps};
+use crate::scene::Scene;
+use crate::settings::Control;
+use crate::sound::{Listener, Sound};
+use crate::ui::{Canvas, Colour, Hint};
+use crate::view::{Cue, View};
+
+pub struct Viewport {
+    renderer: Renderer,
+    stage: Option<Stage>,
+    /// With the level and the round that it is for.
+    hud: Option<(Hud, Arc<Level>, Option<RoundId>)>,
+    listener: Listener,
+    ray_steps: Vec<[f64; 2]>,
+    pub optics: Optics,
+}
+
+impl Viewport {
+    pub fn new() -> Self {
+        let (listener, optics) = Default::default();
+        Self {
+            renderer: Renderer::new(None),
+            stage: None,
+            hud: None,
+            listener,
+            ray_steps: Vec::new(),
+            optics,
+        }
+    }
+
+    /// Forgets the race that it was showing.
+    pub fn clear(&mut self) {
+        (self.hud, self.optics) = Default::default();
+    }
+
+    /// Takes in a moment of a race, and adds its sounds to `sounds`.
+    pub fn follow(&mut self, view: &View, cues: &[Cue], now: Instant, sounds: &mut Vec<Sound>) {
+        let (Some(level), round) = (&view.level, view.round.as_ref().map(|round| round.id)) else { return };
+        self.hud.take_if(|(_, shown, shown_round)| !Arc::ptr_eq(shown, level) || *shown_round != round);
+        let (hud, ..) = self.hud.get_or_insert_with(|| {
+            let mut hud = Hud::new(level.map());
+            hud.fade_in(now);
+            (hud, level.clone(), round)
+        });
+        cues.iter().for_each(|cue| hud.note(cue, now));
+        sounds.extend(self.listener.hear(view, cues));
+    }
+
+    /// Fills the frame, with plain dark if there is no level.
+    pub fn paint(
+        &mut self,
+        level: Option<&Arc<Level>>,
+        scene: &Scene,
+        desk: &Desk,
+        frame: &mut Frame,
+    ) -> Timings {
+        let Some(level) = level else {
+            frame.pixels.fill(Colour::INK.pixel());
+            return Timings::default();
+        };
+        self.stage.take_if(|stage| !Arc::ptr_eq(stage.level(), level));
+        let stage = self.stage.get_or_insert_with(|| Stage::new(level.clone(), desk.bundle));
+        let mut scene = scene.clone();
+        scene.camera.fov = self.optics.field_of_view(desk.settings.field_of_view.get() as f64);
+        let style =
+            Style { scale: desk.settings.render_scale.factor(), lens: self.optics.lens, ..Style::default() };
+        self.renderer.draw(stage, &scene, style, frame);
+        self.ray_steps = match style.lens {
+            Lens::Columns(share) => ray_steps(stage, &scene, share),
+            Lens::Off | Lens::SingleRow => Vec::new(),
+        };
+        self.renderer.timings()
+    }
+
+    /// Over the picture of the same view. The `overview` takes the place of the rest.
+    pub fn draw_hud(&mut self, canvas: &mut Canvas, view: &View, desk: &Desk, overview: bool, now: Instant) {
+        let Some((hud, level, _)) = &mut self.hud else { return };
+        let (renderer, ray_steps, legend) = (&self.renderer, &self.ray_steps[..], desk.legend());
+        let sight = Sight { view, map: level.map(), renderer, ray_steps, legend, now };
+        if overview {
+            return hud.draw_overview(canvas, sight);
+        }
+        hud.draw(canvas, sight);
+        let hints = self.optics_hints(desk);
+        if !hints.is_empty() {
+            canvas.hint_strip(&hints, [canvas.screen().centre()[0], canvas.screen().bottom() - 132.0]);
+        }
+    }
+
+    /// What is odd about the picture, and how to undo it.
+    fn optics_hints(&self, desk: &Desk) -> Vec<Hint> {
+        let (legend, optics) = (desk.legend(), &self.optics);
+        let mut hints = match optics.lens {
+            Lens::Off => Vec::new(),
+            Lens::SingleRow => vec![legend.hint(&[Control::SingleRow], "The one row that the rays measure")],
+            Lens::Columns(_) => vec![
+                legend.hint(&[Control::RayByRay], "Ray by ray"),
+                legend.hint(
+                    &[Control::Slower, Control::Faster],
+                    format!("{} s a frame", optics.sweep_seconds()),
+                ),
+            ],
+        };
+        if optics.magnification() != 1.0 {
+            hints.push(Hint::fixed(&[], &format!("Zoom {:.2}×", optics.magnification())));
+        }
+        hints
+    }
+}
