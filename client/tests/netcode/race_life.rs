@@ -1,0 +1,159 @@
+//! Lobby, countdown, race, results, next map.
+
+use cubrace_client::replica::{Command, Pilot, Report};
+use cubrace_client::view::Phase;
+use cubrace_server::room::RoomSettings;
+use cubrace_shared::protocol::{Farewell, Order};
+use cubrace_shared::sim::Buttons;
+use cubrace_shared::time::seconds;
+
+use crate::bad_link::{FAR, PERFECT};
+use crate::rig::{Rig, corridor, course, script, settings};
+
+/// Never idle, and never any nearer the goal.
+const RESTLESS: &str = "999999 back";
+
+fn ticks_from_start_to_results(rig: &mut Rig) -> u64 {
+    let start = rig.run_until_racing().tick;
+    rig.run_until(|rig| !rig.results.is_empty()).tick.since(start)
+}
+
+fn is_about(ticks: u64, seconds: f64) -> bool {
+    (ticks as f64 / 60.0 - seconds).abs() < 0.5
+}
+
+#[test]
+fn the_lobby_waits_thirty_seconds_from_the_first_ready_racer() {
+    let mut rig = Rig::new(&corridor(5), settings(2), 1);
+    rig.join(Pilot::Person, PERFECT);
+    rig.join(Pilot::Person, PERFECT);
+    assert!(matches!(rig.run_for(seconds(60)).view(1).phase, Phase::Lobby { starts_in: None, .. }));
+    rig.clients[0].replica.command(Command::Ready(true));
+    assert!(matches!(rig.run_for(seconds(29)).view(1).phase, Phase::Lobby { starts_in: Some(_), .. }));
+    assert_eq!(rig.run_for(seconds(3)).view(1).phase, Phase::Racing);
+}
+
+#[test]
+fn only_the_host_can_hold_start_skip_and_kick() {
+    let mut rig = Rig::new(&corridor(500), settings(2), 1);
+    let (host, guest) = (rig.join(Pilot::Autopilot, PERFECT), rig.join(Pilot::Autopilot, PERFECT));
+    let order = |rig: &mut Rig, from: usize, order| {
+        rig.clients[from].replica.command(Command::Order(order));
+        rig.run_for(seconds(3)).view(host).phase
+    };
+    assert!(matches!(order(&mut rig, host, Order::Hold(true)), Phase::Lobby { held: true, .. }));
+    assert!(matches!(order(&mut rig, guest, Order::Start), Phase::Lobby { .. }));
+    assert_eq!(order(&mut rig, host, Order::Start), Phase::Racing);
+    assert!(matches!(order(&mut rig, host, Order::Skip), Phase::Results(_)));
+    let kick = Order::Kick(rig.clients[guest].id.unwrap());
+    order(&mut rig, host, kick);
+    assert_eq!(rig.clients[guest].dismissed, Some(Farewell::Kicked));
+}
+
+#[test]
+fn finishes_within_one_tick_are_ranked_and_true_ties_share_a_place() {
+    let mut rig = Rig::new(&corridor(6), settings(3), 1);
+    for steps in ["999 face=93 forward", "999 forward", "999 forward"] {
+        rig.join(script(steps), PERFECT);
+    }
+    rig.run_until_results();
+    let [(late, third), (early, first), tied] = [0, 1, 2].map(|index| rig.clients[index].finish().unwrap());
+    assert_eq!((first, third, tied), (1, 3, (early, 1)));
+    assert_eq!(late.ticks(), early.ticks());
+}
+
+#[test]
+fn the_rest_get_a_visible_grace_period_and_rank_by_distance_left() {
+    let mut rig = Rig::new(&corridor(14), settings(3), 1);
+    for steps in ["999 forward", RESTLESS, "30 forward\n999999 left"] {
+        rig.join(script(steps), PERFECT);
+    }
+    let left = rig.run_until(|rig| rig.clients[0].finish().is_some()).run_for(seconds(2)).view(1).time_left;
+    assert!((27..29).contains(&left.unwrap().as_secs()));
+    let results = rig.run_until_results();
+    assert_eq!(results.standings.iter().map(|line| &line.profile.name[6..]).collect::<String>(), "021");
+    assert!(results.standings[1].time.is_none());
+}
+
+#[test]
+fn after_a_long_race_the_grace_is_half_the_winners_time() {
+    let mut rig = Rig::new(&corridor(700), settings(2), 1);
+    rig.join(Pilot::Autopilot, PERFECT);
+    rig.join(script(RESTLESS), PERFECT);
+    assert!(is_about(ticks_from_start_to_results(&mut rig), 150.2));
+}
+
+#[test]
+fn nobody_waits_for_a_racer_who_is_idle_or_has_given_up() {
+    let mut rig = Rig::new(&corridor(14), settings(3), 1);
+    rig.join(Pilot::Autopilot, PERFECT);
+    rig.join(script("999999"), PERFECT);
+    let quitter = rig.join(script(RESTLESS), PERFECT);
+    rig.run_until_racing().clients[quitter].replica.command(Command::GiveUp);
+    assert!(is_about(ticks_from_start_to_results(&mut rig), 20.0));
+}
+
+#[test]
+fn a_race_that_nobody_finishes_ends_after_five_minutes_but_a_lone_racer_has_no_limit() {
+    let mut rig = Rig::new(&corridor(14), settings(2), 1);
+    rig.join(script(RESTLESS), PERFECT);
+    rig.join(script(RESTLESS), PERFECT);
+    assert!(is_about(ticks_from_start_to_results(&mut rig), 300.0));
+
+    let mut rig = Rig::new(&corridor(14), settings(1), 1);
+    rig.join(script("999999"), PERFECT);
+    assert!(rig.run_for(seconds(400)).results.is_empty());
+}
+
+#[test]
+fn machines_start_no_grace_and_score_nothing_while_a_person_races() {
+    let mut rig = Rig::new(&corridor(14), RoomSettings { bots: 2, ..settings(4) }, 1);
+    let person = rig.join(Pilot::Person, PERFECT);
+    rig.join(Pilot::Autopilot, PERFECT);
+    rig.clients[person].replica.controls.buttons = Buttons::BACK;
+    assert!(rig.run_until_racing().run_for(seconds(60)).results.is_empty());
+
+    rig.clients[person].replica.controls.buttons = Buttons::FORWARD;
+    let results = rig.run_until_results();
+    assert_eq!(
+        results.standings.iter().map(|line| (line.time.is_some(), line.points)).collect::<Vec<_>>(),
+        [(true, 0), (true, 0), (true, 0), (true, 10)]
+    );
+}
+
+#[test]
+fn points_add_up_over_a_series_and_then_start_again() {
+    let mut rig = Rig::new(&corridor(3), RoomSettings { series: 2, ..settings(2) }, 1);
+    rig.join(Pilot::Autopilot, PERFECT);
+    rig.join(script("999 forward walk"), PERFECT);
+    rig.run_until(|rig| rig.results.len() == 3);
+    let totals: Vec<Vec<_>> = rig
+        .results
+        .iter()
+        .map(|race| race.standings.iter().map(|line| line.total_points).collect())
+        .collect();
+    assert_eq!(totals, [[10, 8], [20, 16], [10, 8]]);
+}
+
+#[test]
+fn a_late_joiner_starts_at_once_on_the_races_clock_without_a_correction() {
+    let mut rig = Rig::new(&corridor(100), settings(1), 1);
+    rig.join(Pilot::Autopilot, PERFECT);
+    let late = rig.run_until_racing().run_for(seconds(5)).join(Pilot::Autopilot, FAR);
+    let results = rig.run_until_results();
+    let gap = results.standings[1].time.unwrap().0 - results.standings[0].time.unwrap().0;
+    assert!((5000..7500).contains(&gap), "{gap}");
+    assert_eq!(rig.clients[late].corrections(), 0);
+}
+
+#[test]
+fn someone_who_is_joining_as_the_map_changes_gets_the_new_one() {
+    for ticks_into_joining in 0..40 {
+        let mut rig = Rig::new(&corridor(50), settings(1), 1);
+        rig.courses.push_back(course(&corridor(3)));
+        let joiner = rig.join(Pilot::Autopilot, FAR);
+        rig.run_for(ticks_into_joining).room.order(Order::Skip);
+        rig.run_until(|rig| rig.clients[joiner].count(|report| matches!(report, Report::Finish { .. })) == 1);
+        assert_eq!(rig.clients[joiner].finish().map(|(time, _)| time), course(&corridor(3)).par);
+    }
+}

@@ -1,0 +1,328 @@
+//! The [`Rig`] stands in for both programs' shells, and for the network between them.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use cubrace_client::replica::{Effect, Pilot, Prepared, Replica, ReplicaOptions, Report, Script};
+use cubrace_client::view::View;
+use cubrace_server::course::Course;
+use cubrace_server::records::{Records, judge};
+use cubrace_server::room::{Arrival, Note, Output, Room, RoomSettings};
+use cubrace_shared::digest::Digest;
+use cubrace_shared::map::Level;
+use cubrace_shared::protocol::{
+    ClientMessage, Farewell, Hello, Package, RacerId, Results, ServerMessage, Snapshot, SnapshotReader, Token,
+};
+use cubrace_shared::replay::Replay;
+use cubrace_shared::time::{Millis, Tick, seconds};
+use cubrace_shared::{autopilot, codec, cub, solver};
+
+use crate::bad_link::{BadLink, Packet, Quality};
+
+pub fn course(text: &str) -> Arc<Course> {
+    let solver::Settled { map, route } = solver::settle(cub::sketch(text)).unwrap();
+    let par = route.as_ref().and_then(|route| autopilot::par(&map, route));
+    Arc::new(Course::new("sketch".into(), Level::new(map, Vec::new()).unwrap(), route, par))
+}
+
+pub fn corridor(length: usize) -> String {
+    format!("{0}\n1E{1}G1\n{0}", "1".repeat(length + 4), "0".repeat(length))
+}
+
+pub fn script(text: &str) -> Pilot {
+    Pilot::Script(Script::parse(text).unwrap())
+}
+
+/// A one-second countdown.
+pub fn settings(min_racers: usize) -> RoomSettings {
+    RoomSettings { min_racers, countdown_ticks: seconds(1), ..RoomSettings::default() }
+}
+
+enum Down {
+    Message(Vec<u8>),
+    Level(Package),
+}
+
+pub struct Client {
+    pub replica: Replica,
+    pub hello: Hello,
+    /// None while it has no link.
+    pub id: Option<RacerId>,
+    pub reports: Vec<Report>,
+    pub recordings: Vec<Replay>,
+    pub dismissed: Option<Farewell>,
+    pub is_done: bool,
+    /// Its machine is too busy to run it.
+    pub is_stalled: bool,
+    pub last_snapshot: Snapshot,
+    eavesdropper: SnapshotReader,
+    pub up: BadLink<ClientMessage>,
+    down: BadLink<Down>,
+    is_host: bool,
+    /// No two clocks read alike.
+    skew: Duration,
+}
+
+pub struct Rig {
+    pub room: Room,
+    pub clients: Vec<Client>,
+    /// As the server announced them.
+    pub results: Vec<Arc<Results>>,
+    pub records: Option<Records>,
+    /// Raced in turn.
+    pub courses: VecDeque<Arc<Course>>,
+    pub tick: Tick,
+    seed: u64,
+}
+
+impl Rig {
+    pub fn new(map: &str, settings: RoomSettings, seed: u64) -> Self {
+        Self::on(course(map), settings, seed)
+    }
+
+    pub fn on(course: Arc<Course>, settings: RoomSettings, seed: u64) -> Self {
+        let room = Room::new("main".into(), settings, course.clone());
+        Self {
+            room,
+            clients: Vec::new(),
+            results: Vec::new(),
+            records: None,
+            courses: [course].into(),
+            tick: Tick(0),
+            seed,
+        }
+    }
+
+    pub fn now(&self) -> Duration {
+        Duration::from_secs_f64(self.tick.as_seconds())
+    }
+
+    /// The first to join is the host. A person has to say that they are ready; the rest always are.
+    pub fn join(&mut self, pilot: Pilot, quality: Quality) -> usize {
+        self.join_as(pilot, quality, |_| {})
+    }
+
+    pub fn join_as(&mut self, pilot: Pilot, quality: Quality, adjust: impl FnOnce(&mut Hello)) -> usize {
+        let index = self.clients.len();
+        let mut hello = Hello {
+            name: format!("racer {index}"),
+            colour: None,
+            driver: pilot.driver(),
+            room: String::new(),
+            spectator: false,
+            wants_recordings: false,
+            token: None,
+        };
+        adjust(&mut hello);
+        let seed = self.seed << 20 | (index as u64) << 1;
+        self.clients.push(Client {
+            replica: Replica::new(ReplicaOptions {
+                pilot,
+                wants_recordings: hello.wants_recordings,
+                ..Default::default()
+            }),
+            hello,
+            id: None,
+            reports: Vec::new(),
+            recordings: Vec::new(),
+            dismissed: None,
+            is_done: false,
+            is_stalled: false,
+            last_snapshot: Snapshot::default(),
+            eavesdropper: SnapshotReader::default(),
+            up: BadLink::new(quality, seed),
+            down: BadLink::new(quality, seed | 1),
+            is_host: index == 0,
+            skew: Duration::from_millis(seed.wrapping_mul(7919) % 100_000),
+        });
+        self.reconnect(index);
+        index
+    }
+
+    pub fn reconnect(&mut self, index: usize) {
+        let client = &mut self.clients[index];
+        let hello = Hello { token: client.replica.token(), ..client.hello.clone() };
+        let token = Token((u128::from(self.tick.0) << 64 | index as u128).to_le_bytes());
+        let arrival =
+            Arrival { key: Digest::of(hello.name.as_bytes()), hello, token, is_host: client.is_host };
+        client.replica.relink();
+        match self.room.join(arrival, true) {
+            Ok(id) => client.id = Some(id),
+            Err(why) => client.dismissed = Some(why),
+        }
+    }
+
+    pub fn cut(&mut self, index: usize) {
+        let client = &mut self.clients[index];
+        client.up.cut();
+        client.down.cut();
+        client.id.take().into_iter().for_each(|id| self.room.disconnect(id));
+    }
+
+    pub fn set_quality(&mut self, index: usize, quality: Quality) {
+        (self.clients[index].up.quality, self.clients[index].down.quality) = (quality, quality);
+    }
+
+    pub fn run_for(&mut self, ticks: u64) -> &mut Self {
+        (0..ticks).for_each(|_| self.step());
+        self
+    }
+
+    #[track_caller]
+    pub fn run_until(&mut self, mut is_so: impl FnMut(&Self) -> bool) -> &mut Self {
+        let limit = self.tick + seconds(700);
+        while !is_so(self) {
+            assert!(self.tick < limit, "seed {}: it never came about", self.seed);
+            self.step();
+        }
+        self
+    }
+
+    #[track_caller]
+    pub fn run_until_racing(&mut self) -> &mut Self {
+        self.run_until(|rig| rig.clients.iter().any(|client| client.replica.is_racing()))
+    }
+
+    /// Until the first race's results have reached everyone who is still there.
+    #[track_caller]
+    pub fn run_until_results(&mut self) -> Arc<Results> {
+        let has_them = |client: &Client| client.id.is_none() || client.results().next().is_some();
+        self.run_until(|rig| !rig.results.is_empty() && rig.clients.iter().all(has_them)).results[0].clone()
+    }
+
+    pub fn view(&mut self, index: usize) -> View {
+        let now = self.now() + self.clients[index].skew;
+        self.clients[index].replica.advance(now);
+        self.clients[index].replica.view(now)
+    }
+
+    fn step(&mut self) {
+        self.tick += 1;
+        let now = self.now();
+        for client in &mut self.clients {
+            while let Some((id, (_, packet))) = client.id.zip(client.up.receive(now)) {
+                match packet {
+                    Packet::Datagram(bytes) => self.room.receive_datagram(id, &bytes),
+                    Packet::Stream(message) => self.room.receive(id, message),
+                }
+            }
+        }
+        self.room.tick();
+        for output in self.room.take_output() {
+            self.carry_out(output);
+        }
+        for (index, client) in
+            (0..).zip(&mut self.clients).filter(|(_, client)| client.id.is_some() && !client.is_stalled)
+        {
+            client.step(now, (self.tick.0 + index / 2).is_multiple_of(2));
+        }
+    }
+
+    fn carry_out(&mut self, output: Output) {
+        let now = self.now();
+        let mut send = |id, packet| {
+            let Some(client) = self.clients.iter_mut().rfind(|client| client.id == Some(id)) else { return };
+            match packet {
+                Packet::Datagram(bytes) => client.down.send_datagram(now, bytes),
+                Packet::Stream(down) => client.down.send(now, down),
+            }
+        };
+        let encoded = |message: &ServerMessage| Packet::Stream(Down::Message(codec::encode(message)));
+        match output {
+            Output::Message(id, message) => send(id, encoded(&message)),
+            Output::Broadcast(ids, message) => ids.into_iter().for_each(|id| send(id, encoded(&message))),
+            Output::Datagram(id, bytes) => {
+                assert!(bytes.len() <= Snapshot::LIMIT);
+                send(id, Packet::Datagram(bytes));
+            }
+            Output::Upload(id, package) => send(id, Packet::Stream(Down::Level(package))),
+            Output::Dismiss(id, why) => send(id, encoded(&ServerMessage::Farewell(why))),
+            Output::WantGhosts { to, key, round, course } => {
+                let ghost = |key| Some(Arc::new(self.records.as_ref()?.ghost(course, key).unwrap()?));
+                send(
+                    to,
+                    encoded(&ServerMessage::Ghosts { round, own: ghost(Some(key)), record: ghost(None) }),
+                );
+            }
+            Output::WantCourse => {
+                self.courses.rotate_left(1);
+                self.room.offer(self.courses[0].clone());
+            }
+            Output::Concluded(conclusion) => self.room.announce(judge(&conclusion, self.records.as_mut())),
+            Output::Note(Note::Results { results, .. }) => self.results.push(results),
+            Output::Note(_) | Output::Opened(_) => {}
+        }
+    }
+}
+
+impl Client {
+    fn step(&mut self, now: Duration, is_beat: bool) {
+        while let Some((arrived, packet)) = self.down.receive(now) {
+            // What arrived during a stall is seen only after it.
+            let seen = arrived.max(now.saturating_sub(Duration::from_millis(16))) + self.skew;
+            match packet {
+                Packet::Datagram(bytes) => {
+                    self.replica.receive_datagram(&bytes, seen).unwrap();
+                    self.last_snapshot = self.eavesdropper.read(&bytes).unwrap().unwrap_or_default();
+                }
+                Packet::Stream(Down::Message(bytes)) => {
+                    self.replica.receive(codec::decode::<_, { ServerMessage::LIMIT }>(&bytes).unwrap(), seen);
+                }
+                Packet::Stream(Down::Level(package)) => {
+                    let level = Arc::new(package.unpack().unwrap());
+                    let prepared =
+                        Prepared { digest: package.digest(), route: solver::route(level.map()), level };
+                    self.replica.level_ready(prepared, package.bytes().len());
+                }
+            }
+        }
+        if is_beat {
+            self.replica.beat(now + self.skew);
+        }
+        for effect in self.replica.take_effects() {
+            match effect {
+                Effect::Send(message) => self.up.send(now, message),
+                Effect::Datagram(bytes) => self.up.send_datagram(now, bytes),
+                Effect::WantLevel(round) => self.up.send(now, ClientMessage::Fetch(round.level)),
+                Effect::Report(report) => self.reports.push(report),
+                Effect::SaveRecording(replay) | Effect::SavePersonalBest(replay) => {
+                    self.recordings.push(replay)
+                }
+                Effect::Dismissed(why) => (self.dismissed, self.id) = (Some(why), None),
+                Effect::Done => self.is_done = true,
+            }
+        }
+    }
+
+    pub fn results(&self) -> impl Iterator<Item = &Arc<Results>> {
+        self.reports.iter().filter_map(|report| match report {
+            Report::Results { standings } => Some(standings),
+            _ => None,
+        })
+    }
+
+    /// In its first race.
+    pub fn finish(&self) -> Option<(Millis, u32)> {
+        self.reports.iter().find_map(|report| match *report {
+            Report::Finish { time_ms, place } => Some((time_ms, place)),
+            _ => None,
+        })
+    }
+
+    pub fn count(&self, is_it: impl Fn(&Report) -> bool) -> usize {
+        self.reports.iter().filter(|report| is_it(report)).count()
+    }
+
+    pub fn corrections(&self) -> u32 {
+        self.end().2
+    }
+
+    /// Where the server last had it, in `x`; its keys; and its corrections.
+    pub fn end(&self) -> (f64, usize, u32) {
+        let Report::End { x, keys, corrections, .. } = self.replica.end_report(Duration::ZERO) else {
+            unreachable!()
+        };
+        (x.unwrap_or_default(), keys, corrections)
+    }
+}
