@@ -6,12 +6,12 @@ use std::path::Path;
 use tempfile::NamedTempFile;
 
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    Ok(staged(path, bytes)?.persist(path).map(drop)?)
+    Ok(staged(path, bytes, 0o666)?.persist(path).map(drop)?)
 }
 
 /// Fails with `AlreadyExists` rather than overwrite. Only the owner can read the file.
 pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    Ok(staged(path, bytes)?.persist_noclobber(path).map(drop)?)
+    Ok(staged(path, bytes, 0o600)?.persist_noclobber(path).map(drop)?)
 }
 
 /// Of the files in `folder` that `is_ours`, keeps the newest that fit both limits.
@@ -38,11 +38,15 @@ pub fn prune(
     Ok(())
 }
 
-fn staged(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+#[cfg_attr(not(unix), allow(unused_variables, unused_mut))]
+fn staged(path: &Path, bytes: &[u8], unix_mode: u32) -> io::Result<NamedTempFile> {
     let path = std::path::absolute(path)?;
     let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
     std::fs::create_dir_all(folder)?;
-    let mut file = NamedTempFile::new_in(folder)?;
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(unix_mode));
+    let mut file = builder.tempfile_in(folder)?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file)

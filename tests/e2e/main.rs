@@ -1,7 +1,13 @@
 //! End-to-end tests, which run the two programs.
 
+mod bench;
+mod campaign;
 mod check;
 mod corpus;
-#[cfg(feature = "client")]
+mod network;
+mod programs;
+mod replays;
+mod shot;
+mod solo;
 mod window;
 mod xpm;

@@ -37,6 +37,8 @@ pub struct Clock {
     up: Readings,
     /// The server's clock when a snapshot left, less ours when it arrived.
     down: Readings,
+    /// As the transport has measured it.
+    pub least_round_trip: Duration,
     up_loss: Loss,
     down_loss: Loss,
     margin: f64,
@@ -116,8 +118,8 @@ impl Clock {
         };
         // An input waits a tick, on average, for the next packet.
         approach(&mut self.ahead, self.up.median + self.margin + 1.0);
-        // Two snapshots to interpolate between, and one more for each tenth that is lost.
-        let snapshots = 2.0 + (self.down_loss.share() * 10.0).min(4.0);
+        // Two snapshots to interpolate between, and one more for each twentieth that is lost.
+        let snapshots = 2.0 + (self.down_loss.share() * 20.0).min(4.0);
         approach(
             &mut self.behind,
             self.down.median - self.down.spread - snapshots * TICKS_PER_DATAGRAM as f64,
@@ -144,9 +146,15 @@ impl Clock {
         (self.ahead - self.down.median).ceil() as u8
     }
 
+    /// Our own reading can be up to a tick too low, because the server times packets by the tick.
+    pub fn round_trip(&self) -> Duration {
+        if self.is_set() { duration_of(self.up.median - self.down.median) } else { Duration::ZERO }
+            .max(self.least_round_trip)
+    }
+
     pub fn figures(&self, now: Duration) -> LinkFigures {
         LinkFigures {
-            round_trip: duration_of(self.up.median + 0.5 - self.down.median),
+            round_trip: self.round_trip(),
             jitter: duration_of(self.jitter()),
             loss: self.up_loss.share().max(self.down_loss.share()),
             margin: duration_of(self.margin),

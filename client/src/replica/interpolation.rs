@@ -10,6 +10,8 @@ use crate::scene::Pose;
 
 /// A second of snapshots.
 const KEPT: usize = 30;
+/// Ticks: one more lost snapshot, and too few to carry anyone into a wall.
+const LONGEST_GUESS: f64 = 2.0;
 
 /// The latest views of a race, in the order of their ticks.
 #[derive(Default)]
@@ -37,17 +39,14 @@ impl Timeline {
         self.0.back()
     }
 
-    /// Past either end of what is known, everyone stands still.
+    /// Past the newest view everyone carries on as they were for a moment, and then stands still.
     pub fn at(&self, tick: f64) -> Option<Moment<'_>> {
-        let next = self.0.partition_point(|view| view.tick.0 as f64 <= tick);
-        let (from, to) = (self.0.get(next.saturating_sub(1))?, self.0.get(next).or(self.0.back())?);
+        let next =
+            self.0.partition_point(|view| view.tick.0 as f64 <= tick).min(self.0.len().checked_sub(1)?);
+        let (from, to) = (&self.0[next.saturating_sub(1)], &self.0[next]);
         let ticks = to.tick.since(from.tick);
-        Some(Moment {
-            from,
-            to,
-            ticks,
-            share: ((tick - from.tick.0 as f64) / ticks.max(1) as f64).clamp(0.0, 1.0),
-        })
+        let elapsed = (tick - from.tick.0 as f64).clamp(0.0, ticks as f64 + LONGEST_GUESS);
+        Some(Moment { from, to, ticks, share: elapsed / ticks.max(1) as f64 })
     }
 }
 

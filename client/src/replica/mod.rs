@@ -92,6 +92,11 @@ impl Replica {
         self.welcome.as_ref().map(|welcome| welcome.token)
     }
 
+    /// The shortest round trip that the transport has seen.
+    pub fn note_round_trip(&mut self, least: Duration) {
+        self.clock.least_round_trip = least;
+    }
+
     pub fn take_effects(&mut self) -> Vec<Effect> {
         std::mem::take(&mut self.effects)
     }

@@ -125,7 +125,7 @@ impl Replica {
     }
 
     /// The last event: where the server last had us.
-    pub fn end_report(&self, round_trip: Duration) -> Report {
+    pub fn end_report(&self) -> Report {
         let body = self.run.as_ref().and_then(|run| {
             let confirmed = run.prediction.as_ref().map(|prediction| prediction.confirmed.body);
             let at_start = run.level.as_ref().map(|level| Racer::at_start(level.map()).body);
@@ -138,7 +138,7 @@ impl Replica {
             heading: body.map(|body| rounded(body.heading.degrees())),
             keys: self.run.as_ref().map_or(0, |run| run.keys_taken),
             corrections: self.total_corrections(),
-            rtt_ms: rounded(round_trip.as_secs_f64() * 1000.0),
+            rtt_ms: rounded(self.clock.round_trip().as_secs_f64() * 1000.0),
         }
     }
 }

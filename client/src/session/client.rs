@@ -28,7 +28,6 @@ pub struct Shared {
 pub struct State {
     pub replica: Replica,
     pub status: Status,
-    pub round_trip: Duration,
     pub tally: Tally,
 }
 
@@ -196,7 +195,7 @@ impl Client {
         let (round_trip, bytes) = link.figures();
         let (mut state, now) = (self.shared.state(), self.shared.now());
         state.replica.beat(now);
-        state.round_trip = round_trip;
+        state.replica.note_round_trip(round_trip);
         state.status.map_fault = self.gateway.map_fault();
         state.status.download =
             self.levels.bytes_awaited().map(|size| (link.level_bytes() as f32 / size.max(1) as f32).min(1.0));

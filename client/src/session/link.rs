@@ -71,12 +71,13 @@ impl Link {
         self.level_bytes.load(Ordering::Relaxed)
     }
 
-    /// The round trip, and the bytes received so far with their UDP and IP headers.
+    /// The least round trip (QUIC's smoothed one counts our delayed acknowledgements), and the bytes
+    /// received so far with their UDP and IP headers.
     pub fn figures(&self) -> (Duration, u64) {
         let Some((_, connection)) = &self.quic else { return Default::default() };
         let (stats, headers) =
             (connection.stats(), if connection.remote_address().is_ipv4() { 28 } else { 48 });
-        (stats.path.rtt, stats.udp_rx.bytes + headers * stats.udp_rx.datagrams)
+        (connection.min_rtt(), stats.udp_rx.bytes + headers * stats.udp_rx.datagrams)
     }
 
     /// Gives up the seat, which a dropped link would keep.

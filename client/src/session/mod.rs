@@ -104,9 +104,7 @@ impl Session {
     pub fn view(&self) -> View {
         let (mut state, now) = (self.shared.state(), self.shared.now());
         state.replica.advance(now);
-        let mut view = state.replica.view(now);
-        view.link.round_trip = state.round_trip;
-        view
+        state.replica.view(now)
     }
 
     pub fn status(&self) -> Status {
@@ -130,8 +128,7 @@ impl Session {
     pub fn wait(self) -> Result<(), Failure> {
         let outcome = self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         if self.json {
-            let state = self.shared.state();
-            program::print_line(json!(state.replica.end_report(state.round_trip)));
+            program::print_line(json!(self.shared.state().replica.end_report()));
         }
         outcome
     }

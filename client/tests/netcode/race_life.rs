@@ -150,7 +150,7 @@ fn a_late_joiner_starts_at_once_on_the_races_clock_without_a_correction() {
 fn someone_who_is_joining_as_the_map_changes_gets_the_new_one() {
     for ticks_into_joining in 0..40 {
         let mut rig = Rig::new(&corridor(50), settings(1), 1);
-        rig.courses.push_back(course(&corridor(3)));
+        rig.courses.push(course(&corridor(3)));
         let joiner = rig.join(Pilot::Autopilot, FAR);
         rig.run_for(ticks_into_joining).room.order(Order::Skip);
         rig.run_until(|rig| rig.clients[joiner].count(|report| matches!(report, Report::Finish { .. })) == 1);

@@ -1,6 +1,5 @@
 //! The [`Rig`] stands in for both programs' shells, and for the network between them.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -71,7 +70,7 @@ pub struct Rig {
     pub results: Vec<Arc<Results>>,
     pub records: Option<Records>,
     /// Raced in turn.
-    pub courses: VecDeque<Arc<Course>>,
+    pub courses: Vec<Arc<Course>>,
     pub tick: Tick,
     seed: u64,
 }
@@ -246,8 +245,9 @@ impl Rig {
                 );
             }
             Output::WantCourse => {
-                self.courses.rotate_left(1);
-                self.room.offer(self.courses[0].clone());
+                let current = self.courses.iter().position(|course| Arc::ptr_eq(course, self.room.course()));
+                self.room
+                    .offer(self.courses[current.map_or(0, |index| index + 1) % self.courses.len()].clone());
             }
             Output::Concluded(conclusion) => self.room.announce(judge(&conclusion, self.records.as_mut())),
             Output::Note(Note::Results { results, .. }) => self.results.push(results),
@@ -320,9 +320,7 @@ impl Client {
 
     /// Where the server last had it, in `x`; its keys; and its corrections.
     pub fn end(&self) -> (f64, usize, u32) {
-        let Report::End { x, keys, corrections, .. } = self.replica.end_report(Duration::ZERO) else {
-            unreachable!()
-        };
+        let Report::End { x, keys, corrections, .. } = self.replica.end_report() else { unreachable!() };
         (x.unwrap_or_default(), keys, corrections)
     }
 }

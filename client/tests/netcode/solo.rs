@@ -63,7 +63,7 @@ fn a_script_ends_where_its_last_tick_left_it() {
 #[test]
 fn results_stay_up_until_the_player_goes_on_or_restarts() {
     let mut rig = solo(&corridor(3), Pilot::Person);
-    rig.courses.push_back(course(&corridor(9)));
+    rig.courses.push(course(&corridor(9)));
     rig.clients[0].replica.controls.buttons = Buttons::FORWARD;
     rig.run_until_results();
     assert!(matches!(rig.run_for(seconds(60)).view(0).phase, Phase::Results(_)));

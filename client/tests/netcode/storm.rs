@@ -57,7 +57,7 @@ fn every_client_ends_with_the_servers_standings() {
         let mut chance = Chance::new(seed);
         let rules = RoomSettings { grace_ticks: seconds(3), bots: chance.below(3), ..settings(1) };
         let mut rig = Rig::new(YARD, rules, seed);
-        rig.courses.push_back(course("1111111\n1E0D0G1\n1111111"));
+        rig.courses.push(course("1111111\n1E0D0G1\n1111111"));
         while rig.results.len() < 19 {
             misbehave(&mut rig, &mut chance);
             rig.run_for(chance.below(200) as u64);

@@ -12,7 +12,12 @@ const TRUST: u64 = 10;
 /// Fire farther off than this cannot be met within the foresight.
 const DANGER: i32 = 13 * CELL;
 /// How long a sidestep lasts, and then the wait after it. Quicker ones come first.
-const MANOEUVRES: [(u64, u64); 8] = [(0, 6), (4, 0), (8, 0), (0, 20), (12, 6), (8, 30), (24, 10), (40, 30)];
+const MANOEUVRES: [(u64, u64); 10] =
+    [(0, 6), (4, 0), (8, 0), (0, 20), (12, 6), (8, 30), (24, 10), (10, 80), (40, 30), (10, 170)];
+/// With no safe plan it runs on, in case a niche comes up, until a hit is this near.
+const LAST_MOMENT: u64 = 24;
+/// Meanwhile it thinks again this often.
+const RETHINK: u64 = 3;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Dodger {
@@ -28,6 +33,11 @@ struct Manoeuvre {
 }
 
 impl Manoeuvre {
+    fn cut_to(self, ticks: u64) -> Self {
+        let run = self.run.min(ticks);
+        Self { run, wait: self.wait.min(ticks - run), ..self }
+    }
+
     fn next_input(&mut self) -> Option<Input> {
         if self.run > 0 {
             self.run -= 1;
@@ -56,20 +66,19 @@ impl Dodger {
         }
         self.safe_for = TRUST;
         let forecast = |manoeuvre| ticks_until_hit(map, world, racer, follower, manoeuvre);
-        if !is_fire_near(map, racer) || forecast(Manoeuvre::default()).is_none() {
-            return None;
-        }
-        let mut least_bad = (0, Manoeuvre::default());
+        let hit_in = is_fire_near(map, racer).then(|| forecast(Manoeuvre::default()))??;
+        let mut least_bad = (hit_in, Manoeuvre::default());
         for manoeuvre in candidates(racer.body.heading) {
-            let survives = forecast(manoeuvre).unwrap_or(u64::MAX);
-            if survives > least_bad.0 {
-                least_bad = (survives, manoeuvre);
-            }
-            if survives == u64::MAX {
-                break;
-            }
+            let Some(survives) = forecast(manoeuvre) else {
+                (self.manoeuvre, self.safe_for) = (manoeuvre, 0);
+                return self.manoeuvre.next_input();
+            };
+            least_bad = std::cmp::max_by_key((survives, manoeuvre), least_bad, |&(ticks, _)| ticks);
         }
-        (self.manoeuvre, self.safe_for) = (least_bad.1, 0);
+        self.safe_for = RETHINK;
+        if hit_in <= LAST_MOMENT {
+            (self.manoeuvre, self.safe_for) = (least_bad.1.cut_to(2 * RETHINK), 0);
+        }
         self.manoeuvre.next_input()
     }
 }

@@ -104,6 +104,18 @@ fn it_goes_round_a_corridor_that_a_firepit_fires_down() {
 }
 
 #[test]
+fn it_ducks_into_niches_in_a_narrow_corridor() {
+    let map = sketch(
+        "TILE = firepit west
+         111111111111111111111111111111
+         111111011110111101111011111G11
+         1E00000000000000000000000000=1
+         111111111111111111111111111111",
+    );
+    assert!(matches!(events_driving(&map)[..], [Event::Finish(_)]));
+}
+
+#[test]
 fn bots_finish_and_the_weak_ones_are_slow() {
     let total_time = |skill| -> u64 {
         let maps = (0..20).filter_map(|seed| settle(strewn(seed, "", "NKDDDD")).ok());
