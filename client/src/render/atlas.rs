@@ -150,6 +150,10 @@ impl Atlas {
         });
     }
 
+    pub fn shrink_to_fit(&mut self) {
+        self.texels.shrink_to_fit();
+    }
+
     /// The finest mip that moves at most one texel a pixel, where the texture itself would move
     /// `texels_per_pixel`. So nothing shimmers, and neighbouring pixels come from one load.
     #[inline]

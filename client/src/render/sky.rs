@@ -6,7 +6,7 @@ use cubrace_shared::map::{Paint, Rgb};
 
 use super::atlas::{Atlas, Mip, Texture};
 use super::eye::Eye;
-use super::wardrobe::{Source, Wardrobe};
+use super::wardrobe::{PANORAMIC, Wardrobe};
 
 const DUSK: Rgb = Rgb([58, 78, 118]);
 
@@ -20,13 +20,11 @@ pub struct Sky {
 
 impl Sky {
     pub fn new(paint: Option<Paint>, wardrobe: &mut Wardrobe) -> Self {
-        /// An image this many times as wide as it is high was made to go all the way round.
-        const PANORAMIC: f64 = 4.0;
-        let source = wardrobe.source(paint.unwrap_or(Paint::Colour(DUSK)));
-        let is_own = matches!(source, Source::Own(_));
-        let texture = wardrobe.sky(source);
+        /// The aspect of a panorama that reaches about 45° up.
+        const ONE_TURN: f64 = 8.0;
+        let texture = wardrobe.sky(wardrobe.source(paint.unwrap_or(Paint::Colour(DUSK))));
         let aspect = f64::from(texture.width) / f64::from(texture.height);
-        let repeats = if is_own && aspect < PANORAMIC { (8.0 / aspect).round().min(12.0) } else { 1.0 };
+        let repeats = if aspect >= PANORAMIC as f64 { 1.0 } else { (ONE_TURN / aspect).round().min(12.0) };
         Self { texture, repeats: repeats as u32, rise: (TAU / repeats / aspect).clamp(0.4, 0.8) }
     }
 

@@ -6,11 +6,14 @@ use std::sync::Arc;
 use cubrace_server::bundle::Bundle;
 use cubrace_shared::map::{Bitmap, Image, ImageId, Level, Paint, Rgb, limits};
 
-use super::atlas::{Atlas, Picture, Texture};
+use super::atlas::{Atlas, Picture, Texture, WIDEST_VECTOR};
 use super::pixel::{self, OPAQUE};
 
-/// A level with more pixels than this, which is four of the largest walls, wears them at half size.
-const ROOMY_PIXELS: usize = 4 << 20;
+/// A level whose images take more texels than this, which is over four of the largest walls, wears
+/// them smaller.
+const ROOMY_TEXELS: usize = 5 << 20;
+/// An image this many times as wide as it is high was made to go all the way round.
+pub const PANORAMIC: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
@@ -41,22 +44,20 @@ pub struct Cover {
 pub struct Wardrobe<'a> {
     level: &'a Level,
     bundle: &'a Bundle,
-    crowded: bool,
+    /// How many times the level's own images are halved.
+    halvings: u32,
     atlas: Atlas,
     made: HashMap<(Source, Cut), Animation>,
 }
 
 impl<'a> Wardrobe<'a> {
     pub fn new(level: &'a Level, bundle: &'a Bundle) -> Self {
-        let pixels = level.images().iter().map(|image| match image {
-            Image::Pixels(bitmap) => bitmap.pixel_count(),
-            Image::Bundled(_) => 0,
-        });
-        let crowded = pixels.sum::<usize>() > ROOMY_PIXELS;
-        Self { level, bundle, crowded, atlas: Atlas::new(), made: HashMap::new() }
+        let halvings = (0..).find(|&halvings| texels_needed(level, halvings) <= ROOMY_TEXELS).unwrap_or(0);
+        Self { level, bundle, halvings, atlas: Atlas::new(), made: HashMap::new() }
     }
 
-    pub fn into_atlas(self) -> Atlas {
+    pub fn into_atlas(mut self) -> Atlas {
+        self.atlas.shrink_to_fit();
         self.atlas
     }
 
@@ -93,13 +94,13 @@ impl<'a> Wardrobe<'a> {
         if let Some(made) = self.made.get(&key) {
             return made.clone();
         }
-        let mut picture = self.picture(&key.0);
-        if cut == Cut::Frames && matches!(key.0, Source::Own(_)) {
-            picture = cut_out(picture);
-        }
-        if self.crowded && matches!(key.0, Source::Own(_)) && cut != Cut::Sky {
-            picture = picture.halved();
-        }
+        let shrunk = |picture: Picture| (0..self.halvings).fold(picture, |picture, _| picture.halved());
+        let picture = match (&key.0, cut, self.picture(&key.0)) {
+            (Source::Own(_), Cut::Sky, picture) => seamless(picture),
+            (Source::Own(_), Cut::Frames, picture) => shrunk(cut_out(picture)),
+            (Source::Own(_), _, picture) => shrunk(picture),
+            (.., picture) => picture,
+        };
         let pictures = match (&key.0, cut) {
             (_, Cut::Columns) => vec![picture.transposed()],
             (Source::Bundled(name), Cut::Frames) => {
@@ -129,6 +130,24 @@ impl<'a> Wardrobe<'a> {
 pub const RACER: &str = "sprite/racer";
 pub const RACER_SIDES: usize = 8;
 pub const RACER_STRIDES: usize = 4;
+
+fn texels_needed(level: &Level, halvings: u32) -> usize {
+    // The rows of every mip are padded, which is most of the cost of a narrow image.
+let padded = |side: u32| (side >> halvings) as usize + 2 * WIDEST_VECTOR;
+    let texels = level.images().iter().map(|image| match image {
+        Image::Pixels(bitmap) => padded(bitmap.width) * padded(bitmap.height),
+        Image::Bundled(_) => 0,
+    });
+    texels.sum()
+}
+
+/// An ordinary picture has edges that do not meet, until it stands beside its mirror image.
+fn seamless(sky: Picture) -> Picture {
+    if sky.width >= PANORAMIC * sky.height {
+        return sky;
+    }
+    Picture::from_fn(2 * sky.width, sky.height, |x, y| sky.at(x.min(2 * sky.width - 1 - x), y))
+}
 
 fn premultiplied(bitmap: &Bitmap) -> Picture {
     let pixels = bitmap.rgba.as_chunks().0.iter().copied().map(pixel::premultiplied).collect();

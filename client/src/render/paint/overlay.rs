@@ -83,15 +83,18 @@ impl Overlay {
 
         let (texels, offsets) = (atlas.texels(), lanes::ordinals(simd) * across.step);
         for vector in self.touch(lanes::vectors::<S>(&columns)) {
-            let x = vector * S::u32s::LEN;
+            let (x, coverage) = (vector * S::u32s::LEN, self.coverage[vector]);
+            if coverage.is_opaque() {
+                continue;
+            }
             let in_front = load::<S, S::f32s>(simd, &view.columns.depth, x).simd_gt(billboard.depth);
             let shown = in_front & lanes::among(simd, x, &columns);
-            if shown.to_bitmask() as u32 & self.coverage[vector].open == 0 {
+            if shown.to_bitmask() as u32 & coverage.open == 0 {
                 continue;
             }
             let first = across.at(columns.start.max(x) as i32) >> FRACTION;
             let picks = ((offsets + across.at(x as i32)) >> FRACTION) - first;
-            if self.coverage[vector] == Coverage::UNTOUCHED {
+            if coverage == Coverage::UNTOUCHED {
                 // The frame's own lines can be on their way while the sprites are worked out.
                 for row in &band.rows {
                     lanes::prefetch(simd, row, x);

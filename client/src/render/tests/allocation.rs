@@ -1,6 +1,7 @@
-//! A frame asks the allocator for nothing.
+//! A frame asks the allocator for nothing, and a stage for a bounded amount.
 
 use cubrace_shared::chance::Chance;
+use cubrace_shared::map::limits;
 
 use super::likeness::{random_scene, random_studio};
 use super::*;
@@ -26,4 +27,20 @@ fn one_thread_allocates_nothing() {
 #[test]
 fn the_pool_only_renews_its_queue_once_in_63_frames() {
     assert!(allocations(2, 4 * 63, Style::default()) <= 4);
+}
+
+#[test]
+fn thousands_of_tiles_wearing_the_most_wasteful_images_make_a_modest_stage() {
+    let (wall, inside) = ("1".repeat(65), "0".repeat(62));
+    let mut studio =
+        Studio::new(&format!("{wall}\n1E{inside}1\n{}{wall}", format!("10{inside}1\n").repeat(62)));
+    let images: Vec<_> = (0..limits::IMAGES).map(|_| studio.image(1, limits::IMAGE_SIDE, |_, y| y)).collect();
+    for (index, (x, y)) in (1..64).flat_map(|y| (1..64).map(move |x| (x, y))).enumerate() {
+        let look = &mut studio.tile(x, y).look;
+        look.floor = Paint::Image(images[index % images.len()]);
+        look.ceiling = Some(colour(index as u32));
+        look.sprite = vec![images[index % images.len()]];
+    }
+    let bytes = size_of_val(studio.stage().atlas.texels());
+    assert!(bytes < 48 << 20, "{bytes} bytes");
 }

@@ -66,6 +66,26 @@ fn the_sky_goes_round_clockwise_from_north() {
 }
 
 #[test]
+fn an_ordinary_picture_makes_a_sky_without_a_seam() {
+    let mut studio = Studio::new("11111\n10001\n10N01\n10001\n11111");
+    studio.parts.tiles.iter_mut().for_each(|tile| tile.look.ceiling = None);
+    studio.parts.sky = Some(Paint::Image(studio.image(64, 48, |x, _| x)));
+    for heading in [0.0, 60.0, 120.0] {
+        let top = runs(studio.stand(2.5, 2.5, heading).photo_of_size(320, 300).row(0));
+        assert!(top.len() > 64 && top.windows(2).all(|pair| pair[0].abs_diff(pair[1]) == 1), "{top:?}");
+    }
+}
+
+#[test]
+fn a_pack_at_the_start_line_veils_no_more_than_its_two_farthest() {
+    let mut studio = Studio::new(CORRIDOR);
+    studio.scene.figures = (0..200).map(|place| racer(2.1 + f64::from(place) / 1000.0, 1.5, 90.0)).collect();
+    let pack = studio.photo();
+    studio.scene.figures.drain(..198);
+    assert!(pack.ink() > 0 && pack == studio.photo());
+}
+
+#[test]
 fn a_fine_pattern_is_even_from_afar() {
     let mut studio = Studio::new(CORRIDOR);
     let chequer = Paint::Image(studio.image(256, 256, |x, y| (x + y) % 2 * 0xfe));
