@@ -1,9 +1,20 @@
-//! Writing a file so that a crash or a full disk leaves the old one, or the new, but never half of one.
+//! Reading a file up to a limit, and writing one so that a crash or a full disk leaves the old one, or
+//! the new, but never half of one.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
+
+pub fn read(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if File::open(path)?.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 > most_bytes {
+        let cause = format!("it is larger than the limit of {} KiB", most_bytes >> 10);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
+    }
+    Ok(bytes)
+}
 
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(staged(path, bytes, 0o666)?.persist(path).map(drop)?)

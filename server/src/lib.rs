@@ -3,17 +3,21 @@
 //! A [`room::Room`] is the game's rules of order, with no I/O. The [`hub::Hub`] runs rooms and lends
 //! them [`maps`] and [`records`], and a [`service::Service`] opens a hub to the network through [`net`].
 
+pub mod admin;
 mod allowance;
 pub mod bundle;
+mod census;
 pub mod cli;
 pub mod course;
 pub mod discovery;
 pub mod files;
 pub mod folders;
+mod http;
 pub mod hub;
 pub mod maps;
 pub mod net;
 pub mod options;
+pub mod password;
 pub mod playlist;
 pub mod program;
 pub mod records;

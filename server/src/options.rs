@@ -28,6 +28,9 @@ pub struct ServeOptions {
     /// The most racers and spectators, over all rooms
     #[arg(long, value_name = "N", env = "CUBRACE_MAX_RACERS", default_value_t = 1024, value_parser = count(1, MOST_RACERS))]
     pub max_racers: usize,
+    /// The most from one address. Docker and NAT can give a whole party the same one [default: no limit]
+    #[arg(long, value_name = "N", env = "CUBRACE_MAX_PER_ADDRESS", value_parser = count(1, MOST_RACERS))]
+    pub max_per_address: Option<usize>,
     /// Seconds of countdown before each race
     #[arg(long, value_name = "S", env = "CUBRACE_COUNTDOWN", default_value = "3", value_parser = seconds)]
     pub countdown: Duration,
@@ -43,6 +46,10 @@ pub struct ServeOptions {
     /// Also race whatever .cub files are in DIR, which may be empty
     #[arg(long, value_name = "DIR", env = "CUBRACE_EXTRA_MAPS")]
     pub extra_maps: Option<PathBuf>,
+    /// Serve a page for a projector, /healthz and /metrics at this TCP address, such as 0.0.0.0:8080.
+    /// They ask for no password
+    #[arg(long, value_name = "ADDR", env = "CUBRACE_HTTP", value_parser = address)]
+    pub http: Option<SocketAddr>,
 }
 
 impl Default for ServeOptions {
@@ -54,6 +61,10 @@ impl Default for ServeOptions {
 }
 
 impl ServeOptions {
+    pub fn racers_per_address(&self) -> usize {
+        self.max_per_address.unwrap_or(MOST_RACERS as usize)
+    }
+
     pub fn room_settings(&self, lockstep: bool) -> RoomSettings {
         RoomSettings {
             countdown_ticks: ticks_in(self.countdown),

@@ -1,6 +1,6 @@
 //! A [`Playlist`] is the maps that a server races in turn. It reads the disk, so call it off the tick.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -72,6 +72,11 @@ impl Playlist {
         Err(refusals.swap_remove(0))
     }
 
+    /// A map that need not be in the list. Of a folder, the first.
+    pub fn load_out_of_turn(&self, argument: &OsStr) -> Result<Entry, Refusal> {
+        self.load_afresh(&maps::expand(argument, self.bundle)?[0], 0, false)
+    }
+
     /// The same map again, if its file has been saved since `entry` was loaded or last looked at.
     pub fn reload_if_saved(&self, entry: &mut Entry) -> Option<Result<(), Refusal>> {
         // An editor that saves by renaming leaves no file for a moment.
@@ -125,6 +130,12 @@ impl Playlist {
         {
             return Ok(Entry { position, ..entry });
         }
+        let entry = self.load_afresh(source, position, is_last)?;
+        Ok(latest().insert(entry).clone())
+    }
+
+    fn load_afresh(&self, source: &MapSource, position: usize, is_last: bool) -> Result<Entry, Refusal> {
+        let stamp = stamp_of(source);
         // The modes and tiles are for users' files. `--strict` would refuse every bundled level.
         let options =
             if matches!(source, MapSource::File(_)) { &self.options } else { &ReadOptions::default() };
@@ -134,7 +145,7 @@ impl Playlist {
             warn!("{name} opens with warnings:\n{warnings}");
         }
         let course = Arc::new(Course { is_last, ..Course::new(name, level, route, par) });
-        Ok(latest().insert(Entry { position, course, source: source.clone(), stamp }).clone())
+        Ok(Entry { position, course, source: source.clone(), stamp })
     }
 }
 

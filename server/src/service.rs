@@ -1,39 +1,46 @@
-//! A [`Service`] is a hub opened to the network: listening, and announced on the LAN.
+//! A [`Service`] is a hub opened to the network: listening, announced on the LAN, and on the web if asked.
 
 use std::net::SocketAddr;
-use std::path::Path;
 use std::sync::Arc;
 
 use tracing::info;
 
+use crate::admin::Office;
+use crate::admin::address_note::AddressNote;
 use crate::discovery::Announcement;
+use crate::http::Website;
 use crate::hub::Hub;
 use crate::net::{Identity, Listener, ListenerOptions};
-use crate::options::ServeOptions;
 
 pub struct Service {
     listener: Listener,
     announcement: Option<Announcement>,
+    website: Option<Website>,
+    _note: AddressNote,
 }
 
 impl Service {
-    pub fn open(
-        hub: &Arc<Hub>,
-        name: &str,
-        password: Option<String>,
-        serve: &ServeOptions,
-        data: &Path,
-    ) -> anyhow::Result<Self> {
+    pub fn open(hub: &Arc<Hub>, name: &str, password: Option<String>) -> anyhow::Result<Self> {
+        let (serve, data) = (&hub.options.serve, &hub.options.data);
         let identity = Identity::of_server(data)?;
-        let fingerprint = identity.fingerprint();
-        let listener = Listener::open(hub.clone(), ListenerOptions { bind: serve.bind, password, identity })?;
-        info!(name, address = %listener.address(), %fingerprint, "listening");
-        let announcement = Announcement::make(hub.clone(), name.into(), listener.address(), fingerprint);
-        Ok(Self { listener, announcement })
+        let (fingerprint, office) =
+            (identity.fingerprint(), Arc::new(Office::open(hub.clone(), name.into())?));
+        let listener =
+            Listener::open(office.clone(), ListenerOptions { bind: serve.bind, password, identity })?;
+        let website = serve.http.map(|address| Website::open(office, address)).transpose()?;
+        let (address, http) =
+            (listener.address(), website.as_ref().map(|website| website.address.to_string()));
+        info!(name, %address, http, %fingerprint, "listening");
+        let announcement = Announcement::make(hub.clone(), name.into(), address, fingerprint);
+        Ok(Self { listener, announcement, website, _note: AddressNote::leave(data, address) })
     }
 
     pub fn address(&self) -> SocketAddr {
         self.listener.address()
+    }
+
+    pub fn http_address(&self) -> Option<SocketAddr> {
+        self.website.as_ref().map(|website| website.address)
     }
 
     /// Shut the hub down first, so that racers are told why.

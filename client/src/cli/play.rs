@@ -1,18 +1,17 @@
 //! `client`, `client --solo`, `--host`, `--connect` and `--watch`.
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use clap::ArgGroup;
 use cubrace_server::bundle::Bundle;
 use cubrace_server::folders::Folders;
 use cubrace_server::maps::ReadOptions;
 use cubrace_server::options::ServeOptions;
-use cubrace_server::replay_file;
+use cubrace_server::password::PasswordOption;
+use cubrace_server::{files, replay_file};
 use cubrace_shared::cub;
 use cubrace_shared::protocol::Farewell;
 use tracing::warn;
@@ -71,9 +70,9 @@ pub struct Play {
     #[arg(long)]
     json: bool,
 
-    /// The password to give, or with --host to ask for
-    #[arg(long, env = "CUBRACE_PASSWORD", hide_env_values = true, help_heading = "Joining")]
-    password: Option<String>,
+    #[command(flatten)]
+    password: PasswordOption,
+
     /// The room to join, which is made if need be [default: main]
     #[arg(long, value_name = "NAME", requires = "connect", help_heading = "Joining")]
     room: Option<String>,
@@ -124,9 +123,10 @@ impl Play {
             None if self.autopilot => Pilot::Autopilot,
             None => Pilot::Person,
         };
+        let password = self.password.read()?;
         let venue = match self.connect.clone() {
             Some(address) => {
-                let (room, password) = (self.room.clone(), self.password.clone());
+                let (room, password) = (self.room.clone(), password.clone());
                 Venue::Remote(Remote { address, room, password, spectate: self.spectate, trust: self.trust })
             }
             None => Venue::Local {
@@ -143,7 +143,7 @@ impl Play {
             pilot,
             ghost: settings.ghost,
             folders,
-            host_password: self.password.clone(),
+            host_password: password,
             headless: self.headless,
             races: self.races,
             record: self.record.clone(),
@@ -153,10 +153,7 @@ impl Play {
 }
 
 fn read_script(path: &Path) -> anyhow::Result<Script> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(Script::LIMIT + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= Script::LIMIT, "it is larger than {} MiB", Script::LIMIT >> 20);
-    Ok(Script::parse(&cub::decode(&bytes))?)
+    Ok(Script::parse(&cub::decode(&files::read(path, Script::LIMIT)?))?)
 }
 
 fn play_headless(mut plan: Plan, bundle: &'static Bundle) -> Result<(), Failure> {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use cubrace_server::net::Identity;
 use cubrace_server::options::{count, seconds};
+use cubrace_server::password::PasswordOption;
 use cubrace_server::program;
 use cubrace_shared::protocol::Hello;
 use cubrace_shared::standings::Driver;
@@ -33,9 +34,8 @@ pub struct Swarm {
     /// How many rooms to spread them over
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = count(1, 64))]
     rooms: usize,
-    /// The server's password
-    #[arg(long, env = "CUBRACE_PASSWORD", hide_env_values = true)]
-    password: Option<String>,
+    #[command(flatten)]
+    password: PasswordOption,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -70,7 +70,7 @@ impl Swarm {
     async fn swarm(&self) -> anyhow::Result<(Vec<(Tally, bool)>, Vec<Failure>)> {
         let addresses = find_addresses(&self.address)?;
         let remote =
-            Remote { address: self.address.clone(), password: self.password.clone(), ..Remote::default() };
+            Remote { address: self.address.clone(), password: self.password.read()?, ..Remote::default() };
         let (mut racers, end) = (JoinSet::new(), Instant::now() + self.seconds);
         for number in 0..self.racers {
             let shared =
@@ -92,18 +92,11 @@ impl Swarm {
     }
 
     fn hello(&self, number: usize) -> Hello {
-        Hello {
-            name: format!("Swarm {}", number + 1),
-            colour: None,
-            driver: Driver::Autopilot,
-            room: match number % self.rooms {
-                0 => String::new(),
-                room => format!("swarm-{room}"),
-            },
-            spectator: false,
-            wants_recordings: false,
-            token: None,
-        }
+        let room = match number % self.rooms {
+            0 => String::new(),
+            room => format!("swarm-{room}"),
+        };
+        Hello { room, ..Hello::new(&format!("Swarm {}", number + 1), Driver::Autopilot) }
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use cubrace_server::hub::{Hub, Mail};
 use cubrace_server::net::frames::{self, FrameError};
-use cubrace_server::net::{Datagrams, Line, password_proof};
+use cubrace_server::net::{Datagrams, Line, hang_up, password_proof};
 use cubrace_shared::digest::Digest;
 use cubrace_shared::protocol::{ClientMessage, Farewell, Hello, Package, Request, ServerMessage};
 use quinn::{Connection, Endpoint, RecvStream, SendStream};
@@ -95,9 +95,7 @@ impl Link {
 
     pub async fn close(self) {
         if let Some((_endpoint, connection)) = &self.quic {
-            connection.close(0_u8.into(), b"");
-            // Long enough for the connection's task to send that.
-            tokio::time::sleep(Duration::from_millis(2)).await;
+            hang_up(connection).await;
         }
     }
 }

@@ -129,8 +129,8 @@ fn a_place_is_given_up_after_thirty_seconds() {
     rig.join(Pilot::Autopilot, PERFECT);
     rig.join(Pilot::Autopilot, PERFECT);
     rig.run_until_racing().cut(0);
-    assert_eq!(rig.run_for(seconds(29)).room.guests(), 2);
-    assert_eq!(rig.run_for(seconds(2)).room.guests(), 1);
+    assert_eq!(rig.run_for(seconds(29)).room.guests().count(), 2);
+    assert_eq!(rig.run_for(seconds(2)).room.guests().count(), 1);
 }
 
 #[test]

@@ -104,15 +104,7 @@ impl Rig {
 
     pub fn join_as(&mut self, pilot: Pilot, quality: Quality, adjust: impl FnOnce(&mut Hello)) -> usize {
         let index = self.clients.len();
-        let mut hello = Hello {
-            name: format!("racer {index}"),
-            colour: None,
-            driver: pilot.driver(),
-            room: String::new(),
-            spectator: false,
-            wants_recordings: false,
-            token: None,
-        };
+        let mut hello = Hello::new(&format!("racer {index}"), pilot.driver());
         adjust(&mut hello);
         let seed = self.seed << 20 | (index as u64) << 1;
         self.clients.push(Client {
@@ -146,7 +138,7 @@ impl Rig {
         let arrival =
             Arrival { key: Digest::of(hello.name.as_bytes()), hello, token, is_host: client.is_host };
         client.replica.relink();
-        match self.room.join(arrival, true) {
+        match self.room.join(arrival, Ok(())) {
             Ok(id) => client.id = Some(id),
             Err(why) => client.dismissed = Some(why),
         }
@@ -251,7 +243,7 @@ impl Rig {
             }
             Output::Concluded(conclusion) => self.room.announce(judge(&conclusion, self.records.as_mut())),
             Output::Note(Note::Results { results, .. }) => self.results.push(results),
-            Output::Note(_) | Output::Opened(_) => {}
+            Output::Note(_) | Output::Opened(_) | Output::Freed(_) => {}
         }
     }
 }

@@ -1,9 +1,12 @@
 //! The command line of `server`.
 
+mod admin;
 mod check;
+mod enquiry;
 mod maze;
 mod records;
 mod serve;
+mod status;
 mod verify;
 
 use std::process::ExitCode;
@@ -19,6 +22,8 @@ Examples:
   server check my.cub --plot my.png        check a map, and draw it from above
   server maze --seed 7 --size 41x41        print a maze
   server records                           list the best times
+  server status                            ask the running server how it is doing
+  server admin kick NAME                   remove a racer from it
 
 Most options can also come from the CUBRACE_* variable shown beside them. RUST_LOG sets the log's detail.";
 
@@ -44,6 +49,10 @@ enum Command {
     Verify(verify::Verify),
     /// List the best times
     Records(records::ListRecords),
+    /// Ask a running server how it is doing, and exit with 0 only if it is well
+    Status(status::AskStatus),
+    /// Give orders to the running server whose data folder you can read
+    Admin(admin::Admin),
 }
 
 pub fn main(bundle: &'static Bundle) -> ExitCode {
@@ -52,6 +61,10 @@ pub fn main(bundle: &'static Bundle) -> ExitCode {
         Some(Command::Maze(maze)) => maze.run(),
         Some(Command::Verify(verify)) => verify.run(),
         Some(Command::Records(records)) => records.run(&arguments.data.folders()?, bundle),
+        Some(Command::Status(status)) => {
+            status.run(arguments.data.folders().ok().as_ref().map(|folders| folders.data.as_path()))
+        }
+        Some(Command::Admin(admin)) => admin.run(&arguments.data.folders()?.data),
         None => arguments.serve.run(arguments.data.folders()?, bundle),
     })
 }

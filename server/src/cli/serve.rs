@@ -13,6 +13,7 @@ use crate::folders::Folders;
 use crate::hub::{Hub, HubOptions};
 use crate::maps::ReadOptions;
 use crate::options::ServeOptions;
+use crate::password::PasswordOption;
 use crate::playlist::{Playlist, Programme};
 use crate::program;
 use crate::records::{Records, RecordsError};
@@ -30,9 +31,8 @@ pub struct Serve {
     /// The name under which the game is listed
     #[arg(long, env = "CUBRACE_NAME", default_value = "Cubrace server")]
     name: String,
-    /// Racers must give this password
-    #[arg(long, env = "CUBRACE_PASSWORD", hide_env_values = true)]
-    password: Option<String>,
+    #[command(flatten)]
+    password: PasswordOption,
     #[command(flatten)]
     options: ServeOptions,
     #[command(flatten)]
@@ -45,11 +45,12 @@ pub struct Serve {
 impl Serve {
     pub fn run(self, folders: Folders, bundle: &'static Bundle) -> anyhow::Result<ExitCode> {
         let Self { maps, name, password, options, read, json } = self;
+        let password = password.read()?;
         let playlist =
             Playlist::new(Programme::Rotation.given_or(maps), options.extra_maps.clone(), read, bundle);
         let hub = Hub::open(HubOptions {
             playlist,
-            serve: options.clone(),
+            serve: options,
             data: folders.data.clone(),
             solo: false,
             json,
@@ -61,10 +62,13 @@ impl Serve {
         let runtime = program::runtime()?;
         let served = runtime.block_on(async {
             let stop = program::stop_signal()?;
-            let service =
-                Service::open(&hub, &text::plain(&name, 2 * NAME_LIMIT), password, &options, &folders.data)?;
+            let service = Service::open(&hub, &text::plain(&name, 2 * NAME_LIMIT), password)?;
             if json {
-                program::print_line(json!({ "event": "listening", "address": service.address() }));
+                let mut event = json!({ "event": "listening", "address": service.address() });
+                if let Some(http) = service.http_address() {
+                    event["http"] = json!(http);
+                }
+                program::print_line(event);
             }
             stop.await;
             info!("shutting down");

@@ -4,11 +4,11 @@ use bytes::Bytes;
 use cubrace_shared::protocol::{ClientMessage, Farewell, Package};
 use tokio::sync::mpsc;
 
-use super::room_task::Command;
+use super::handle::Command;
 use crate::net::Datagrams;
 
 /// Enough for a full room all chatting at once. A peer who lets this many pile up is dropped.
-const MAIL_LIMIT: usize = 4096;
+pub(super) const MAIL_LIMIT: usize = 4096;
 
 /// What a room sends a client reliably.
 pub enum Mail {

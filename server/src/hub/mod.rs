@@ -1,16 +1,22 @@
 //! The [`Hub`] is the server without its network: it opens rooms on demand, runs each as a task, and
 //! lends them the maps and the records. A client, over QUIC or in this process, holds a [`Membership`].
 
+mod bill;
 mod chores;
+mod handle;
 mod log;
 mod membership;
 mod pulse;
 mod room_task;
+mod vitals;
+
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use cubrace_shared::digest::Digest;
 use cubrace_shared::protocol::{DEFAULT_ROOM, Farewell, Hello, Token};
@@ -18,16 +24,21 @@ use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot};
 use tracing::error;
 
+pub use handle::RoomHandle;
 pub use membership::{Mail, Membership};
+pub use room_task::RoomTask;
+pub use vitals::Vitals;
 
+use crate::census::Census;
 use crate::maps::Refusal;
 use crate::net::Datagrams;
 use crate::options::ServeOptions;
 use crate::playlist::Playlist;
 use crate::records::Records;
-use crate::room::{Arrival, RoomSettings};
+use crate::room::Arrival;
+use bill::Bill;
+use handle::Command;
 use membership::Outlet;
-use room_task::Command;
 
 /// Each holds a map, and ticks.
 const MOST_ROOMS: usize = 64;
@@ -44,15 +55,15 @@ pub struct HubOptions {
 }
 
 pub struct Hub {
-    options: HubOptions,
-    rooms: Mutex<BTreeMap<String, mpsc::UnboundedSender<Command>>>,
+    pub options: HubOptions,
+    pub vitals: Vitals,
+    rooms: Mutex<BTreeMap<String, RoomHandle>>,
     /// Over all rooms, those kept for a return included.
-    seats: AtomicUsize,
+    seats: Census,
     is_closing: AtomicBool,
     /// Opened when first needed, and again after a failure, which may have been mended since.
     records: Mutex<Option<Records>>,
-    /// The default room's place in the playlist and its map's name. They outlast the room.
-    showing: Mutex<(usize, String)>,
+    default_bill: Arc<Mutex<Bill>>,
     /// Why the map, as last saved, does not load.
     map_fault: Mutex<Option<String>>,
 }
@@ -61,27 +72,36 @@ impl Hub {
     /// Loads the first map, so that a server with none that can be played does not start.
     pub fn open(options: HubOptions) -> Result<Arc<Self>, Refusal> {
         let first = options.playlist.load_from(0)?;
+        let bill = Bill { position: first.position, map_name: first.course.name.clone(), ..Bill::default() };
         Ok(Arc::new(Self {
+            seats: Census::new(options.serve.max_racers, options.serve.racers_per_address()),
             options,
+            vitals: Vitals::default(),
             rooms: Mutex::default(),
-            seats: AtomicUsize::new(0),
             is_closing: AtomicBool::new(false),
             records: Mutex::default(),
-            showing: Mutex::new((first.position, first.course.name.clone())),
+            default_bill: Arc::new(Mutex::new(bill)),
             map_fault: Mutex::default(),
         }))
     }
 
     pub fn racers(&self) -> usize {
-        self.seats.load(Ordering::Relaxed)
+        self.seats.count()
     }
 
-    pub fn max_racers(&self) -> usize {
-        self.options.serve.max_racers
+    /// Those that are running, by name.
+    pub fn rooms(&self) -> BTreeMap<String, RoomHandle> {
+        let mut rooms = self.rooms.lock().clone();
+        rooms.retain(|_, room| room.has_opened() && !room.commands.is_closed());
+        rooms
+    }
+
+    pub fn is_healthy(&self) -> bool {
+        !self.rooms().values().any(RoomHandle::is_stalled)
     }
 
     pub fn map_name(&self) -> String {
-        self.showing.lock().1.clone()
+        self.default_bill.lock().map_name.clone()
     }
 
     pub fn map_fault(&self) -> Option<String> {
@@ -97,53 +117,71 @@ impl Hub {
     ) -> Result<(Membership, mpsc::Receiver<Mail>), Farewell> {
         let mut token = Token([0; 16]);
         getrandom::fill(&mut token.0).expect("the system has randomness");
-        let name = if hello.room.is_empty() { DEFAULT_ROOM.into() } else { hello.room.to_lowercase() };
+        let name = room_name(&hello.room);
         let ((outlet, mail), (reply, answer)) = (Outlet::new(datagrams), oneshot::channel());
         let arrival = Box::new(Arrival { hello, key, token, is_host });
-        let room = self.send_to_room(name, Command::Join { arrival, outlet, reply })?;
+        let commands = self.with_room(name, |room| {
+            let _ = room.commands.send(Command::Join { arrival, outlet, reply });
+            room.commands.clone()
+        })?;
         let peer = answer.await.map_err(|_| Farewell::RoomFailed)??;
-        Ok((Membership::new(room, peer), mail))
+        Ok((Membership::new(commands, peer), mail))
     }
 
-    /// Under the lock, so that a room cannot close between being found and getting the command.
-    fn send_to_room(
+    /// None if there is no such room. The default room is opened if need be.
+    pub async fn visit<T: Send + 'static>(
+        self: &Arc<Self>,
+        room: &str,
+        work: impl FnOnce(&mut RoomTask) -> T + Send + 'static,
+    ) -> Option<T> {
+        let answer = match room_name(room) {
+            name if name == DEFAULT_ROOM => self.with_room(name, |room| room.visit(work)).ok()?,
+            name => self.rooms().get(&name)?.visit(work),
+        };
+        answer.await
+    }
+
+    /// Under the lock, so that a room cannot close between being found and getting a command.
+    fn with_room<T>(
         self: &Arc<Self>,
         name: String,
-        command: Command,
-    ) -> Result<mpsc::UnboundedSender<Command>, Farewell> {
+        send: impl FnOnce(&RoomHandle) -> T,
+    ) -> Result<T, Farewell> {
         let mut rooms = self.rooms.lock();
-        rooms.retain(|_, room| !room.is_closed());
+        rooms.retain(|_, room| !room.commands.is_closed());
         if self.is_closing.load(Ordering::Relaxed) {
             return Err(Farewell::ShuttingDown);
         }
-        if name != DEFAULT_ROOM && !rooms.contains_key(&name) && rooms.len() >= MOST_ROOMS {
+        let is_default = name == DEFAULT_ROOM;
+        if !is_default && !rooms.contains_key(&name) && rooms.len() >= MOST_ROOMS {
             return Err(Farewell::TooManyRooms);
         }
-        let room = rooms.entry(name).or_insert_with_key(|name| room_task::spawn(self.clone(), name.clone()));
-        room.send(command).map_err(|_| Farewell::RoomFailed)?;
-        Ok(room.clone())
+        let bill = || if is_default { self.default_bill.clone() } else { Arc::default() };
+        Ok(send(
+            rooms.entry(name).or_insert_with_key(|name| room_task::spawn(self.clone(), name.clone(), bill())),
+        ))
     }
 
     /// Ends every race, saves its times, and says farewell to everyone.
     pub async fn shut_down(&self) {
         self.is_closing.store(true, Ordering::Relaxed);
         let rooms: Vec<_> = self.rooms.lock().values().cloned().collect();
-        rooms.iter().for_each(|room| _ = room.send(Command::ShutDown));
+        rooms.iter().for_each(|room| _ = room.commands.send(Command::ShutDown));
         for room in rooms {
-            room.closed().await;
+            room.commands.closed().await;
         }
     }
 
-    fn room_settings(&self) -> RoomSettings {
-        self.options.serve.room_settings(self.options.solo)
-    }
-
     /// It waits for the disk. Races go on without records if they cannot be had.
-    fn with_records<T>(&self, work: impl FnOnce(Option<&mut Records>) -> T) -> T {
+    pub fn with_records<T>(&self, work: impl FnOnce(Option<&mut Records>) -> T) -> T {
         let mut records = self.records.lock();
         if records.is_none() {
             *records = Records::open(&self.options.data).inspect_err(|error| error!("{error}")).ok();
         }
         work(records.as_mut())
     }
+}
+
+pub fn room_name(asked_for: &str) -> String {
+    if asked_for.is_empty() { DEFAULT_ROOM.into() } else { asked_for.to_lowercase() }
 }

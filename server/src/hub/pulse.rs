@@ -22,7 +22,7 @@ impl Pulse {
         Self { epoch: now, ticks: 1, not_before: now }
     }
 
-    fn due(&self) -> Instant {
+    pub fn due(&self) -> Instant {
         self.epoch + Duration::from_secs_f64(self.ticks as f64 / TICKS_PER_SECOND as f64)
     }
 

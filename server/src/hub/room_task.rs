@@ -2,18 +2,23 @@
 //! this room and nothing else.
 
 use std::collections::HashMap;
+use std::net::IpAddr;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use cubrace_shared::protocol::{ClientMessage, DEFAULT_ROOM, Farewell, RacerId};
+use cubrace_shared::protocol::{Farewell, Order, RacerId};
+use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot};
-use tokio::time::{MissedTickBehavior, interval, sleep_until};
+use tokio::time::{Instant, MissedTickBehavior, interval, sleep_until};
+use tracing::error;
 
+use super::bill::Bill;
 use super::chores::{Chores, Done};
+use super::handle::{Command, RoomHandle};
 use super::membership::{Outlet, PeerId};
 use super::pulse::Pulse;
 use super::{Hub, Mail, log};
+use crate::census::Ticket;
 use crate::course::Course;
 use crate::net::frames::frame;
 use crate::playlist::Entry;
@@ -25,72 +30,104 @@ const DATAGRAMS_A_TICK: usize = 8;
 /// Quick enough that an edit seems to show as it is saved.
 const FILE_WATCH_INTERVAL: Duration = Duration::from_millis(250);
 
-pub enum Command {
-    Join { arrival: Box<Arrival>, outlet: Outlet, reply: oneshot::Sender<Result<PeerId, Farewell>> },
-    Message(PeerId, ClientMessage),
-    Disconnect(PeerId),
-    ShutDown,
-}
-
-/// The queue has no bound of its own: each connection's messages are rate-limited.
-pub fn spawn(hub: Arc<Hub>, name: String) -> mpsc::UnboundedSender<Command> {
-    let (sender, mut commands) = mpsc::unbounded_channel();
-    tokio::spawn(async move {
-        let mut chores = Chores::new(hub.clone());
-        chores.load_from(if name == DEFAULT_ROOM { hub.showing.lock().0 } else { 0 });
-        let Some(Done::Loaded(Some(entry))) = chores.next_done().await else {
-            commands.close();
-            while let Some(command) = commands.recv().await {
-                if let Command::Join { reply, .. } = command {
-                    let _ = reply.send(Err(Farewell::NoMap));
-                }
-            }
-            return;
-        };
-        let room = Room::new(name.clone(), hub.room_settings(), entry.course.clone());
-        let (outlets, racers) = Default::default();
-        let mut task = RoomTask {
-            hub,
-            name,
-            room,
-            current: entry.clone(),
-            upcoming: entry,
-            chores,
-            outlets,
-            racers,
-            peers_so_far: 0,
-            seats_counted: 0,
-        };
-        task.publish_map();
-        task.run(&mut commands).await;
-    });
-    sender
-}
-
-struct RoomTask {
+pub struct RoomTask {
+    pub room: Room,
     hub: Arc<Hub>,
     name: String,
-    room: Room,
+    bill: Arc<Mutex<Bill>>,
     /// The map that was loaded last, which after a race is the next one.
     upcoming: Entry,
     /// The map of the current round.
     current: Entry,
     chores: Chores,
+    tickets: HashMap<RacerId, Ticket>,
     outlets: HashMap<RacerId, (PeerId, Outlet)>,
     racers: HashMap<PeerId, RacerId>,
     peers_so_far: u64,
-    /// This room's share of the hub's count.
-    seats_counted: usize,
+}
+
+pub(super) fn spawn(hub: Arc<Hub>, name: String, bill: Arc<Mutex<Bill>>) -> RoomHandle {
+    let (sender, mut commands) = mpsc::unbounded_channel();
+    let last_tick = Arc::<Mutex<Option<Instant>>>::default();
+    let handle = RoomHandle { commands: sender, last_tick: last_tick.clone() };
+    let (failed_rooms, room) = (hub.vitals.failed_rooms.clone(), name.clone());
+    let task = tokio::spawn(async move {
+        match RoomTask::open(hub, name, bill).await {
+            Some(mut task) => task.run(&mut commands, &last_tick).await,
+            None => turn_everyone_away(commands).await,
+        }
+    });
+    tokio::spawn(async move {
+        if task.await.is_err_and(|failure| failure.is_panic()) {
+            failed_rooms.inc();
+            error!(room, "the room closed after a fault");
+        }
+    });
+    handle
+}
+
+async fn turn_everyone_away(mut commands: mpsc::UnboundedReceiver<Command>) {
+    commands.close();
+    while let Some(command) = commands.recv().await {
+        if let Command::Join { reply, .. } = command {
+            let _ = reply.send(Err(Farewell::NoMap));
+        }
+    }
 }
 
 impl RoomTask {
-    async fn run(&mut self, commands: &mut mpsc::UnboundedReceiver<Command>) {
+    /// Where a guest came from, unless they are the host.
+    pub fn address_of(&self, id: RacerId) -> Option<IpAddr> {
+        self.tickets.get(&id)?.address
+    }
+
+    /// Ends the race as it stands, and goes on to this map. The playlist resumes after it.
+    pub fn play_next(&mut self, mut entry: Entry) {
+        entry.position = self.current.position;
+        self.bill.lock().chosen = Some(entry);
+        self.offer(None);
+        self.room.order(Order::Skip);
+    }
+
+    async fn open(hub: Arc<Hub>, name: String, bill: Arc<Mutex<Bill>>) -> Option<Self> {
+        let mut chores = Chores::new(hub.clone());
+        chores.load_from(bill.lock().position);
+        let Some(Done::Loaded(loaded)) = chores.next_done().await else { return None };
+        let entry = bill.lock().chosen.clone().or(loaded)?;
+        let settings = hub.options.serve.room_settings(hub.options.solo);
+        let mut room = Room::new(name.clone(), settings, entry.course.clone());
+        room.order(Order::Hold(bill.lock().held));
+        let task = Self {
+            room,
+            hub,
+            name,
+            bill,
+            current: entry.clone(),
+            upcoming: entry,
+            chores,
+            tickets: HashMap::new(),
+            outlets: HashMap::new(),
+            racers: HashMap::new(),
+            peers_so_far: 0,
+        };
+        task.update_bill();
+        Some(task)
+    }
+
+    async fn run(
+        &mut self,
+        commands: &mut mpsc::UnboundedReceiver<Command>,
+        last_tick: &Mutex<Option<Instant>>,
+    ) {
         let (mut pulse, mut file_watch) = (Pulse::new(), interval(FILE_WATCH_INTERVAL));
         file_watch.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        *last_tick.lock() = Some(Instant::now());
         while !self.close_if_deserted(commands) {
             tokio::select! {
                 () = sleep_until(pulse.next()) => {
+                    let began = *last_tick.lock().insert(Instant::now());
                     self.tick();
+                    self.hub.vitals.note_tick(began - pulse.due(), began.elapsed());
                     pulse.beat();
                 }
                 Some(done) = self.chores.next_done() => self.finish_chore(done),
@@ -106,6 +143,10 @@ impl RoomTask {
                             self.disconnect(id);
                         }
                     }
+                    Command::Visit(work) => {
+                        work(self);
+                        self.update_bill();
+                    }
                     Command::ShutDown => return self.shut_down().await,
                 },
                 _ = file_watch.tick(), if self.hub.options.solo && self.chores.is_idle() => {
@@ -118,7 +159,7 @@ impl RoomTask {
 
     /// An empty room stops ticking, so an empty server sleeps.
     fn close_if_deserted(&self, commands: &mut mpsc::UnboundedReceiver<Command>) -> bool {
-        if self.seats_counted > 0 || self.room.is_busy() || !self.chores.is_idle() {
+        if !self.tickets.is_empty() || self.room.is_busy() || !self.chores.is_idle() {
             return false;
         }
         let _nobody_can_join = self.hub.rooms.lock();
@@ -135,16 +176,20 @@ impl RoomTask {
             }
         }
         self.room.tick();
+        self.carry_out_output();
     }
 
     fn join(&mut self, arrival: Arrival, outlet: Outlet, reply: oneshot::Sender<Result<PeerId, Farewell>>) {
-        let id = match self.room.join(arrival, self.hub.racers() < self.hub.max_racers()) {
+        let ticket = self.hub.seats.admit(outlet.datagrams.address());
+        let id = match self.room.join(arrival, ticket.as_ref().map(drop).map_err(|&why| why)) {
             Ok(id) => id,
             Err(farewell) => {
                 let _ = reply.send(Err(farewell));
                 return;
             }
         };
+        // One who is back has a ticket already, and this one takes its place.
+        self.tickets.extend(ticket.map(|ticket| (id, ticket)));
         self.hang_up(id, Farewell::Replaced);
         self.peers_so_far += 1;
         let peer = PeerId(self.peers_so_far);
@@ -191,27 +236,33 @@ impl RoomTask {
                 Output::WantGhosts { to, key, round, course } => {
                     self.chores.find_ghosts(to, key, round, course)
                 }
-                Output::WantCourse => self.chores.load_from(self.current.position + 1),
+                Output::Freed(id) => _ = self.tickets.remove(&id),
+                Output::WantCourse => self.move_on(),
                 Output::Opened(course) => self.note_round(&course),
                 Output::Concluded(conclusion) => self.chores.judge(conclusion),
-                Output::Note(note) => log::note(&self.name, &note, self.hub.options.json),
+                Output::Note(note) => {
+                    self.hub.vitals.note(&note);
+                    log::note(&self.name, &note, self.hub.options.json);
+                }
             }
         }
-        self.count_seats(self.room.guests());
     }
 
-    fn count_seats(&mut self, seats: usize) {
-        let change = seats.wrapping_sub(std::mem::replace(&mut self.seats_counted, seats));
-        self.hub.seats.fetch_add(change, Ordering::Relaxed);
+    fn move_on(&mut self) {
+        self.bill.lock().chosen.take_if(|chosen| Arc::ptr_eq(&chosen.course, &self.current.course));
+        self.chores.load_from(self.current.position + 1);
+    }
+
+    /// The keeper's choice comes first. If no map loads any more, the current one is raced again.
+    fn offer(&mut self, loaded: Option<Entry>) {
+        self.upcoming = self.bill.lock().chosen.clone().or(loaded).unwrap_or_else(|| self.current.clone());
+        self.room.offer(self.upcoming.course.clone());
+        self.update_bill();
     }
 
     fn finish_chore(&mut self, done: Done) {
         match done {
-            Done::Loaded(entry) => {
-                self.upcoming = entry.unwrap_or_else(|| self.current.clone());
-                self.room.offer(self.upcoming.course.clone());
-                self.publish_map();
-            }
+            Done::Loaded(entry) => self.offer(entry),
             Done::LookedAtFile(entry) if entry.position == self.current.position => {
                 if !Arc::ptr_eq(&entry.course, &self.current.course) {
                     self.room.reload(entry.course.clone());
@@ -231,10 +282,10 @@ impl RoomTask {
         }
     }
 
-    fn publish_map(&self) {
-        if self.name == DEFAULT_ROOM {
-            *self.hub.showing.lock() = (self.upcoming.position, self.upcoming.course.name.clone());
-        }
+    fn update_bill(&self) {
+        let mut bill = self.bill.lock();
+        (bill.position, bill.held) = (self.upcoming.position, self.room.is_held());
+        bill.map_name.clone_from(&self.upcoming.course.name);
     }
 
     async fn shut_down(&mut self) {
@@ -249,11 +300,5 @@ impl RoomTask {
         for id in self.outlets.keys().copied().collect::<Vec<_>>() {
             self.hang_up(id, Farewell::ShuttingDown);
         }
-    }
-}
-
-impl Drop for RoomTask {
-    fn drop(&mut self) {
-        self.count_seats(0);
     }
 }

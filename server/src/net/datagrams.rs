@@ -1,3 +1,4 @@
+use std::net::IpAddr;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
@@ -19,6 +20,14 @@ impl Datagrams {
             Self::Local { to_peer: up, from_peer: from_above },
             Self::Local { to_peer: down, from_peer: from_below },
         )
+    }
+
+    /// None within one process.
+    pub fn address(&self) -> Option<IpAddr> {
+        match self {
+            Self::Quic(connection) => Some(connection.remote_address().ip().to_canonical()),
+            Self::Local { .. } => None,
+        }
     }
 
     /// A failure is one more lost packet. That a link is down shows on its reliable stream.

@@ -4,12 +4,14 @@ use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
+use bytes::Bytes;
 use cubrace_shared::digest::Digest;
 use cubrace_shared::protocol::{ClientMessage, Version};
 use cubrace_shared::text::{self, LINE_LIMIT};
 use quinn::{Connection, ConnectionError, Endpoint, RecvStream, SendStream};
+use serde::de::DeserializeOwned;
 use tokio::task::JoinSet;
-use tokio::time::{Instant, sleep, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::frames::{self, FrameError};
 use super::{Identity, tls};
@@ -25,6 +27,34 @@ pub struct Line {
     pub receive: RecvStream,
     /// The server's. Whether to trust it is for the caller to say.
     pub fingerprint: Digest,
+}
+
+impl Line {
+    /// For the requests that get one answer.
+    pub async fn ask<Answer: DeserializeOwned>(
+        mut self,
+        request: &mut [Bytes],
+    ) -> Result<Answer, FrameError> {
+        /// Room to list the largest server's racers.
+        const LIMIT: usize = 16 << 20;
+        self.send.write_all_chunks(request).await.map_err(io::Error::from)?;
+        let mut answer = std::pin::pin!(frames::read::<Answer, LIMIT>(&mut self.receive));
+        let answer = loop {
+            // A large map takes longer to load than a quiet connection lasts.
+            match timeout(Duration::from_secs(1), &mut answer).await {
+                Ok(answer) => break answer,
+                Err(_) => _ = self.connection.send_datagram(Bytes::new()),
+            }
+        };
+        hang_up(&self.connection).await;
+        answer
+    }
+}
+
+pub async fn hang_up(connection: &Connection) {
+    connection.close(0_u8.into(), b"");
+    // Long enough for the connection's task to send that.
+    sleep(Duration::from_millis(2)).await;
 }
 
 #[derive(Debug, thiserror::Error)]

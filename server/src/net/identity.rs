@@ -1,6 +1,5 @@
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use cubrace_shared::digest::Digest;
 use quinn::rustls::pki_types::pem::PemObject;
@@ -11,6 +10,8 @@ use crate::files;
 
 /// The file's first line, which is its format's version. PEM blocks follow.
 const HEADER: &str = "cubrace identity 1";
+const SERVER_FILE: &str = "server.identity";
+const FILE_BYTES: u64 = 64 << 10;
 
 /// A key pair with a self-signed certificate. A server's is pinned by clients; a racer's owns their records.
 #[derive(Clone, Debug)]
@@ -30,7 +31,12 @@ pub enum IdentityError {
 
 impl Identity {
     pub fn of_server(data: &Path) -> Result<Self, IdentityError> {
-        Self::kept_at(&data.join("server.identity"))
+        Self::kept_at(&data.join(SERVER_FILE))
+    }
+
+    /// For the server's keeper: it makes nothing.
+    pub fn of_existing_server(data: &Path) -> Result<Self, IdentityError> {
+        Self::read(&data.join(SERVER_FILE))
     }
 
     pub fn of_racer(data: &Path) -> Result<Self, IdentityError> {
@@ -48,12 +54,18 @@ impl Identity {
 
     /// If two programs make it at once, both end up with the winner's.
     fn kept_at(path: &Path) -> Result<Self, IdentityError> {
-        let made = if path.exists() { Ok(()) } else { files::create(path, fresh_text().as_bytes()) };
-        let text = match made {
-            Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error),
-            _ => fs::read(path),
-        };
-        let text = text.map_err(|cause| IdentityError::Unavailable { path: path.into(), cause })?;
+        if !path.exists()
+            && let Err(cause) = files::create(path, fresh_text().as_bytes())
+            && cause.kind() != ErrorKind::AlreadyExists
+        {
+            return Err(IdentityError::Unavailable { path: path.into(), cause });
+        }
+        Self::read(path)
+    }
+
+    fn read(path: &Path) -> Result<Self, IdentityError> {
+        let text = files::read(path, FILE_BYTES)
+            .map_err(|cause| IdentityError::Unavailable { path: path.into(), cause })?;
         Self::parse(&text).ok_or_else(|| IdentityError::Damaged(path.into()))
     }
 
@@ -75,6 +87,8 @@ fn fresh_text() -> String {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]

@@ -6,16 +6,21 @@ use std::time::Duration;
 use anyhow::{Context, anyhow};
 use cubrace_shared::protocol::DEFAULT_PORT;
 use quinn::{Endpoint, EndpointConfig, TokioRuntime};
+use tokio::time::{MissedTickBehavior, interval};
 
-use super::peer::{self, Door};
-use super::{Identity, tls, transport};
-use crate::hub::Hub;
+use super::door::Door;
+use super::{Identity, peer, tls, transport};
+use crate::admin::Office;
+use crate::census::Census;
 
 /// First packets waiting to be looked at, and the bytes that may pile up behind them.
 const MOST_INCOMING: usize = 1024;
 const INCOMING_BYTES: u64 = 4 << 20;
 /// Beyond the racers: handshakes, reconnects, and status requests.
 const SPARE_CONNECTIONS: usize = 256;
+const SPARE_CONNECTIONS_PER_ADDRESS: usize = 16;
+/// A handshake's signatures are made on the thread that ticks, so they are spaced out.
+const HANDSHAKE_INTERVAL: Duration = Duration::from_millis(2);
 
 pub struct ListenerOptions {
     pub bind: Option<SocketAddr>,
@@ -30,7 +35,7 @@ pub struct Listener {
 }
 
 impl Listener {
-    pub fn open(hub: Arc<Hub>, options: ListenerOptions) -> anyhow::Result<Self> {
+    pub fn open(office: Arc<Office>, options: ListenerOptions) -> anyhow::Result<Self> {
         let socket = bind(options.bind).map_err(|error| {
             let place = options.bind.map_or(format!("port {DEFAULT_PORT}"), |address| address.to_string());
             match error.kind() {
@@ -47,7 +52,8 @@ impl Listener {
             .incoming_buffer_size_total(INCOMING_BYTES);
         let endpoint = Endpoint::new(EndpointConfig::default(), Some(config), socket, Arc::new(TokioRuntime))
             .context("cannot set up the socket")?;
-        tokio::spawn(accept(endpoint.clone(), Arc::new(Door::new(hub, options.password))));
+        let door = Door::new(office, options.identity.fingerprint(), options.password);
+        tokio::spawn(accept(endpoint.clone(), Arc::new(door)));
         Ok(Self { address: endpoint.local_addr()?, endpoint })
     }
 
@@ -75,14 +81,24 @@ fn bind(address: Option<SocketAddr>) -> io::Result<UdpSocket> {
 }
 
 async fn accept(endpoint: Endpoint, door: Arc<Door>) {
+    let limits = &door.office.hub.options.serve;
+    let per_address = limits.max_per_address.map_or(usize::MAX, |most| most + SPARE_CONNECTIONS_PER_ADDRESS);
+    let connections = Census::new(limits.max_racers + SPARE_CONNECTIONS, per_address);
+    let mut pace = interval(HANDSHAKE_INTERVAL);
+    pace.set_missed_tick_behavior(MissedTickBehavior::Delay);
     while let Some(incoming) = endpoint.accept().await {
         if !incoming.remote_address_validated() {
             // One more round trip, so that a forged address gets no memory and no signature from us.
             let _ = incoming.retry();
-        } else if endpoint.open_connections() >= door.hub.max_racers() + SPARE_CONNECTIONS {
-            incoming.refuse();
+        } else if let Ok(ticket) = connections.admit(Some(incoming.remote_address().ip())) {
+            let door = door.clone();
+            tokio::spawn(async move {
+                peer::serve(incoming, door).await;
+                drop(ticket);
+            });
+            pace.tick().await;
         } else {
-            tokio::spawn(peer::serve(incoming, door.clone()));
+            incoming.refuse();
         }
     }
 }

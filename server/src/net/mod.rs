@@ -5,6 +5,7 @@ mod address;
 mod congestion;
 mod datagrams;
 mod dial;
+mod door;
 pub mod frames;
 mod identity;
 mod listener;
@@ -14,7 +15,7 @@ mod transport;
 
 pub use address::resolve;
 pub use datagrams::Datagrams;
-pub use dial::{DialError, Line, dial};
+pub use dial::{DialError, Line, dial, hang_up};
 pub use identity::{Identity, IdentityError};
 pub use listener::{Listener, ListenerOptions};
 pub use tls::password_proof;

@@ -7,61 +7,25 @@ use bytes::Bytes;
 use cubrace_shared::digest::Digest;
 use cubrace_shared::protocol::{ClientMessage, Farewell, Hello, Package, Request, ServerMessage, Version};
 use cubrace_shared::time::{Tick, ticks_in};
-use parking_lot::Mutex;
 use quinn::{Connection, Incoming, RecvStream, SendStream};
+use serde::Serialize;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
-use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tokio::time::{Instant, sleep_until, timeout};
 use tracing::debug;
 
+use super::door::Door;
 use super::frames::{self, FrameError};
-use super::{Datagrams, password_proof, tls};
+use super::{Datagrams, tls};
+use crate::admin::Order;
 use crate::allowance::Allowance;
-use crate::hub::{Hub, Mail, Membership};
+use crate::hub::{Mail, Membership};
 
 const GREETING_TIME: Duration = Duration::from_secs(10);
 const FAREWELL_TIME: Duration = Duration::from_secs(2);
-/// Slows down guessing.
-const WRONG_PASSWORD_DELAY: Duration = Duration::from_secs(1);
 /// A hundred at once, then thirty a second: more than a held key repeats.
 const MESSAGES: Allowance = Allowance::new(100, 2);
-/// All downloads together get this much, so that they leave even a 100 Mbit link room for the races.
-const UPLOAD_BYTES_PER_SECOND: f64 = 8e6;
 const UPLOAD_CHUNK: usize = 32 << 10;
-
-/// What every connection shares.
-pub struct Door {
-    pub hub: Arc<Hub>,
-    password: Option<String>,
-    /// When the chunks of levels sent so far will have left.
-    uploads_clear_at: Mutex<Instant>,
-}
-
-impl Door {
-    pub fn new(hub: Arc<Hub>, password: Option<String>) -> Self {
-        Self {
-            hub,
-            password: password.filter(|password| !password.is_empty()),
-            uploads_clear_at: Mutex::new(Instant::now()),
-        }
-    }
-
-    async fn check_password(&self, connection: &Connection, proof: Option<Digest>) -> Result<(), Farewell> {
-        let Some(password) = &self.password else { return Ok(()) };
-        if !proof.ok_or(Farewell::PasswordNeeded)?.matches(password_proof(connection, password)) {
-            sleep(WRONG_PASSWORD_DELAY).await;
-            return Err(Farewell::WrongPassword);
-        }
-        Ok(())
-    }
-
-    fn turn_to_upload(&self, bytes: usize) -> Instant {
-        let mut clear_at = self.uploads_clear_at.lock();
-        let turn = Instant::now().max(*clear_at);
-        *clear_at = turn + Duration::from_secs_f64(bytes as f64 / UPLOAD_BYTES_PER_SECOND);
-        turn
-    }
-}
 
 struct Peer {
     door: Arc<Door>,
@@ -77,6 +41,8 @@ pub async fn serve(incoming: Incoming, door: Arc<Door>) {
     };
     let outcome = match tokio::time::timeout_at(deadline, peer.read_request()).await {
         Ok(Ok(Some(Request::Join { hello, password }))) => peer.race(hello, password).await,
+        Ok(Ok(Some(Request::Status))) => peer.answer(&peer.door.office.status()).await,
+        Ok(Ok(Some(Request::Admin))) => peer.take_order().await,
         Ok(Err(error)) => farewell_for(&error),
         Ok(Ok(None)) | Err(_) => Ok(()),
     };
@@ -106,13 +72,31 @@ impl Peer {
     async fn race(&mut self, hello: Hello, password: Option<Digest>) -> Result<(), Farewell> {
         self.door.check_password(&self.connection, password).await?;
         let key = tls::peer_fingerprint(&self.connection).ok_or(Farewell::Malformed)?;
-        let (membership, mail) =
-            self.door.hub.join(hello, key, false, Datagrams::Quic(self.connection.clone())).await?;
+        let (office, datagrams) = (&self.door.office, Datagrams::Quic(self.connection.clone()));
+        if office.is_banned(key, datagrams.address()) {
+            return Err(Farewell::Banned);
+        }
+        let (membership, mail) = office.hub.join(hello, key, false, datagrams).await?;
         tokio::select! {
             biased;
             outcome = deliver(mail, &mut self.send, &self.connection, &self.door) => outcome,
             outcome = listen(&mut self.receive, &membership) => outcome,
         }
+    }
+
+    async fn take_order(&mut self) -> Result<(), Farewell> {
+        if tls::peer_fingerprint(&self.connection) != Some(self.door.fingerprint) {
+            return Err(Farewell::Malformed);
+        }
+        let order =
+            frames::read::<_, { Order::LIMIT }>(&mut self.receive).await.map_err(|_| Farewell::Malformed)?;
+        let answer = self.door.office.carry_out(order).await;
+        self.answer(&answer).await
+    }
+
+    async fn answer(&mut self, answer: &(impl Serialize + Sync)) -> Result<(), Farewell> {
+        let _ = timeout(GREETING_TIME, self.send.write_chunk(frames::frame(answer))).await;
+        Ok(())
     }
 
     /// Closing at once would throw away whatever has not been delivered.

@@ -17,7 +17,7 @@ use cubrace_shared::sim::RULES_VERSION;
 use cubrace_shared::standings::{Driver, Profile};
 use cubrace_shared::text::{self, LINE_LIMIT, NAME_LIMIT};
 use cubrace_shared::time::Millis;
-use rusqlite::{Connection, OptionalExtension, Row, Transaction, TransactionBehavior, params};
+use rusqlite::{Connection, OptionalExtension, Params, Row, Transaction, TransactionBehavior, params};
 use serde::Serialize;
 
 pub use judge::judge;
@@ -124,9 +124,50 @@ impl Records {
 
     /// Every record, or one course's: by map, people first, fastest first.
     pub fn list(&self, course: Option<Digest>) -> Result<Vec<Entry>, RecordsError> {
-        let sql = "SELECT maps.name, records.name, driver, time_ms, course, racer, rules
-                   FROM records JOIN maps USING (course) WHERE ?1 IS NULL OR course = ?1
-                   ORDER BY maps.name, course, rules DESC, driver != 'person', driver, time_ms, set_at";
+        let choice = "?1 IS NULL OR course = ?1
+                      ORDER BY maps.name, course, rules DESC, driver != 'person', driver, time_ms, set_at";
+        self.select(choice, [course.map(|course| course.to_string())])
+    }
+
+    /// A course's best times, people first.
+    pub fn leaders(&self, course: Digest, count: u32) -> Result<Vec<Entry>, RecordsError> {
+        let choice = "course = ?1 AND rules = ?2 ORDER BY driver != 'person', time_ms, set_at LIMIT ?3";
+        self.select(choice, params![course.to_string(), RULES_VERSION, count])
+    }
+
+    /// The leader on each of the courses that were finished most recently, latest first.
+    pub fn latest_leaders(&self, count: u32) -> Result<Vec<Entry>, RecordsError> {
+        let choice = "records.rowid IN (
+                          SELECT (SELECT rowid FROM records WHERE course = latest.course AND rules = ?1
+                                  ORDER BY driver != 'person', time_ms, set_at LIMIT 1)
+                          FROM maps AS latest ORDER BY rowid DESC LIMIT ?2
+                      ) ORDER BY maps.rowid DESC";
+        self.select(choice, [RULES_VERSION, count])
+    }
+
+    /// The records under a name, in any letter case, or of a key that starts so.
+    pub fn of_racer(&self, name: &str, key_start: Option<&str>) -> Result<Vec<Entry>, RecordsError> {
+        let choice = "records.name = ?1 COLLATE NOCASE OR substr(racer, 1, length(?2)) = ?2";
+        self.select(choice, params![name, key_start])
+    }
+
+    /// Deletes them all or none, and leaves no trace of them in the file.
+    pub fn forget(&mut self, entries: &[Entry]) -> Result<(), RecordsError> {
+        let sql = "DELETE FROM records WHERE course = ?1 AND rules = ?2 AND driver = ?3 AND racer = ?4";
+        let forgotten = self.connection.transaction().and_then(|change| {
+            for Entry { course, rules, driver, key, .. } in entries {
+                change.prepare_cached(sql)?.execute(params![course, rules, driver, key])?;
+            }
+            change.commit()
+        });
+        self.checked(forgotten)
+    }
+
+    fn select(&self, choice: &str, parameters: impl Params) -> Result<Vec<Entry>, RecordsError> {
+        let sql = format!(
+            "SELECT maps.name, records.name, driver, time_ms, course, racer, rules
+             FROM records JOIN maps USING (course) WHERE {choice}"
+        );
         // Users can edit the file, so its text is no more trusted than a peer's.
         let read = |row: &Row| {
             let text = |column, limit| row.get::<_, String>(column).map(|text| text::plain(&text, limit));
@@ -140,11 +181,8 @@ impl Records {
                 rules: row.get(6)?,
             })
         };
-        let course = course.map(|course| course.to_string());
-        let rows = self
-            .connection
-            .prepare(sql)
-            .and_then(|mut statement| statement.query_map([course], read)?.collect());
+        let statement = self.connection.prepare_cached(&sql);
+        let rows = statement.and_then(|mut statement| statement.query_map(parameters, read)?.collect());
         self.checked(rows)
     }
 }
@@ -166,6 +204,7 @@ fn enter_run(change: &Transaction, course: Digest, map: &str, run: &Run) -> rusq
     let Profile { name, driver, .. } = run.profile;
     let beats =
         |key| best_time(change, course, *driver, key).map(|best| best.is_none_or(|best| run.time < best));
+    // Replacing gives it the highest row id, by which the latest are found.
     change.execute("INSERT OR REPLACE INTO maps VALUES (?1, ?2)", params![course.to_string(), map])?;
     if !beats(Some(run.key))? {
         return Ok(RecordVerdict::Counted);

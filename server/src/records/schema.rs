@@ -48,6 +48,7 @@ pub fn open(path: &Path) -> Result<Connection, RecordsError> {
     if (version as usize) < MIGRATIONS.len() {
         migrate(&mut connection).map_err(explained)?;
     }
+    connection.pragma_update(None, "secure_delete", true).map_err(explained)?;
     Ok(connection)
 }
 

@@ -89,3 +89,18 @@ fn a_full_disk_loses_no_earlier_record() {
     assert!((1..1000).contains(&stored));
     assert_eq!(Records::open(folder.path()).unwrap().list(None).unwrap().len(), stored);
 }
+
+#[test]
+fn a_name_that_is_forgotten_is_gone_from_the_file_and_the_next_best_leads() {
+    let folder = tempdir().unwrap();
+    let mut records = Records::open(folder.path()).unwrap();
+    enter(&mut records, "Rude Word", Driver::Person, 800).unwrap();
+    enter(&mut records, "machine", Driver::Autopilot, 500).unwrap();
+    enter(&mut records, "polite", Driver::Person, 900).unwrap();
+    let names = |entries: Vec<Entry>| entries.into_iter().map(|entry| entry.name).collect::<Vec<_>>();
+    assert_eq!(names(records.latest_leaders(5).unwrap()), ["Rude Word"]);
+
+    records.forget(&records.of_racer("rude word", None).unwrap()).unwrap();
+    assert_eq!(names(records.leaders(course(), 5).unwrap()), ["polite", "machine"]);
+    assert!(!String::from_utf8_lossy(&fs::read(&records.path).unwrap()).contains("Rude"));
+}

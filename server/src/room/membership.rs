@@ -11,13 +11,8 @@ use super::seat::{Occupant, Seat};
 use super::{Arrival, Note, Output, Phase, Room};
 
 impl Room {
-    /// The seats taken by anyone but bots, those being kept for a return included.
-    pub fn guests(&self) -> usize {
-        self.roster.guests()
-    }
-
-    /// Gives back the seat that the arrival's token owns, or else a new one if `server_has_space`.
-    pub fn join(&mut self, arrival: Arrival, server_has_space: bool) -> Result<RacerId, Farewell> {
+    /// Gives back the seat that the arrival's token owns, or else a new one if the server has `space`.
+    pub fn join(&mut self, arrival: Arrival, space: Result<(), Farewell>) -> Result<RacerId, Farewell> {
         let Arrival { hello, key, token, is_host } = arrival;
         let owns = |seat: &&Seat| hello.token.is_some() && seat.token == hello.token && seat.key == key;
         let kept = self.roster.iter().find(owns).map(|seat| seat.id);
@@ -30,9 +25,7 @@ impl Room {
             self.introduce_round(id);
             return Ok(id);
         }
-        if !server_has_space {
-            return Err(Farewell::ServerFull);
-        }
+        space?;
         if self.roster.iter().count() >= ROOM_LIMIT {
             return Err(Farewell::RoomFull);
         }
@@ -63,7 +56,7 @@ impl Room {
     pub(super) fn free_seat(&mut self, id: RacerId) -> bool {
         self.set_presence(id, Presence::Out);
         let Some(seat) = self.roster.remove(id) else { return false };
-        self.output.push(Output::Note(Note::Leave(seat.profile)));
+        self.output.extend([Output::Freed(id), Output::Note(Note::Leave(seat.profile))]);
         true
     }
 

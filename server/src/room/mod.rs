@@ -10,6 +10,7 @@ mod lobby;
 mod membership;
 mod messages;
 mod output;
+mod overview;
 mod roster;
 mod runner;
 mod scoring;
@@ -23,6 +24,7 @@ use cubrace_shared::protocol::{Lobby, Results, Round, RoundId, ServerMessage};
 use cubrace_shared::time::{Tick, seconds};
 
 pub use output::{Conclusion, Judgement, Note, Output, Participant};
+pub use overview::{Contender, Guest, Overview, Stage};
 pub use seat::Arrival;
 pub use settings::RoomSettings;
 
@@ -100,6 +102,10 @@ impl Room {
     /// Whether a race is on, or its times are yet to be saved.
     pub fn is_busy(&self) -> bool {
         matches!(self.phase, Phase::Racing(_) | Phase::Judging(_))
+    }
+
+    pub fn is_held(&self) -> bool {
+        self.held
     }
 
     pub fn is_judging(&self) -> bool {

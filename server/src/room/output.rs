@@ -18,6 +18,8 @@ pub enum Output {
     Upload(RacerId, Package),
     /// Say why, and hang up. The seat is already gone.
     Dismiss(RacerId, Farewell),
+    /// The seat is no longer taken, or kept.
+    Freed(RacerId),
     /// Look up the runs for this racer to beat, and send them.
     WantGhosts {
         to: RacerId,

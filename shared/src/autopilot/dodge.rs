@@ -97,6 +97,7 @@ fn candidates(facing: Heading) -> impl Iterator<Item = Manoeuvre> {
     })
 }
 
+/// Losing the route, as by backing into a portal, is as bad as a hit.
 fn ticks_until_hit(
     map: &Map,
     world: &World,
@@ -107,8 +108,8 @@ fn ticks_until_hit(
     let mut race = Race { world: world.clone(), racers: vec![racer.clone()] };
     let mut follower = follower.clone();
     (1..=manoeuvre.run + manoeuvre.wait + FORESIGHT).find(|_| {
-        let planned = follower.drive(map, &race.world, &race.racers[0]);
-        let input = manoeuvre.next_input().or(planned).unwrap_or(Input::standing(racer.body.heading));
+        let Some(planned) = follower.drive(map, &race.world, &race.racers[0]) else { return true };
+        let input = manoeuvre.next_input().unwrap_or(planned);
         let mut hit = false;
         race.step_alone(map, input, |event| hit |= matches!(event, Event::Hit(_)));
         hit

@@ -116,6 +116,22 @@ fn it_ducks_into_niches_in_a_narrow_corridor() {
 }
 
 #[test]
+fn it_does_not_dodge_back_into_the_portal_that_it_came_by() {
+    let map = sketch(&format!(
+        "{PORTALS}TILE = firepit west
+         TILE h firepit homing
+         11111111111111111111111111
+         1E00!0000(1111111111111111
+         11111111111111111111111111
+         100000000000000000h0000001
+         1)000000000000000000000G=1
+         10000000000000000000000001
+         11111111111111111111111111"
+    ));
+    assert!(matches!(events_driving(&map)[..], [Event::Portal(_), Event::Finish(_)]));
+}
+
+#[test]
 fn bots_finish_and_the_weak_ones_are_slow() {
     let total_time = |skill| -> u64 {
         let maps = (0..20).filter_map(|seed| settle(strewn(seed, "", "NKDDDD")).ok());

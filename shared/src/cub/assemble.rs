@@ -1,5 +1,6 @@
 //! Puts grid and palette together: checks the characters, the start and the walls, and lays the tiles.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::grid::{CellPlaces, Grid, NOTHING, Symbol, SymbolId};
@@ -170,7 +171,11 @@ impl Plan<'_> {
             cells.push(if matches!(meaning, Meaning::Nothing | Meaning::Wall(_) | Meaning::Floor { .. }) {
                 *plain[id].get_or_insert_with(|| new_tile(kind, id))
             } else {
-                let floor = around(cell).map(|near| self.grid.at(near)).find(|&near| grounds[near].is_some());
+                // It stands on the floor that most of its neighbours have.
+                let floors =
+                    || around(cell).map(|near| self.grid.at(near)).filter(|&near| grounds[near].is_some());
+                let floor =
+                    floors().min_by_key(|&floor| Reverse(floors().filter(|&other| other == floor).count()));
                 let floor = floor.unwrap_or(any_floor);
                 *standing.entry((id, kind, floor)).or_insert_with(|| new_tile(kind, floor))
             });

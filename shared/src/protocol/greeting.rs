@@ -38,6 +38,10 @@ impl fmt::Display for Version {
 pub enum Request {
     /// `password` is a proof that holds for this connection only.
     Join { hello: Hello, password: Option<Digest> },
+    /// Anyone may ask how the server is doing. One answer follows.
+    Status,
+    /// An order follows, and then one answer. The connection must show the server's own identity.
+    Admin,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +57,14 @@ pub struct Hello {
     pub wants_recordings: bool,
     /// From an earlier welcome, to take the same place again.
     pub token: Option<Token>,
+}
+
+impl Hello {
+    /// A racer new to the default room.
+    pub fn new(name: &str, driver: Driver) -> Self {
+        let (colour, room, token) = Default::default();
+        Self { name: name.into(), colour, driver, room, spectator: false, wants_recordings: false, token }
+    }
 }
 
 /// Owns a place in a room. It is not the racer's key, so two clients on one machine do not collide.

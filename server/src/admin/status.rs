@@ -1,0 +1,27 @@
+use serde::{Deserialize, Serialize};
+
+use crate::hub::Hub;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Status {
+    pub name: String,
+    /// Every room is ticking.
+    pub healthy: bool,
+    pub racers: usize,
+    pub rooms: usize,
+    pub tick_ms_p99: f64,
+    pub late_ticks: u64,
+}
+
+impl Status {
+    pub fn of(hub: &Hub, name: &str) -> Self {
+        Self {
+            name: name.into(),
+            healthy: hub.is_healthy(),
+            racers: hub.racers(),
+            rooms: hub.rooms().len(),
+            tick_ms_p99: hub.vitals.tick_p99().as_micros() as f64 / 1000.0,
+            late_ticks: hub.vitals.late_ticks.get(),
+        }
+    }
+}

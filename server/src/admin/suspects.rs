@@ -1,0 +1,82 @@
+//! Working out whom the keeper means.
+
+use std::net::IpAddr;
+
+use anyhow::bail;
+
+use super::{Ban, Listing};
+
+/// Fewer digits would be likely to match a stranger, or to be meant as a name.
+const SHORTEST_KEY: usize = 8;
+
+pub struct Who<'a>(pub &'a str);
+
+impl Who<'_> {
+    pub fn address(&self) -> Option<IpAddr> {
+        self.0.trim_matches(['[', ']']).parse().ok().map(|address: IpAddr| address.to_canonical())
+    }
+
+    pub fn key_start(&self) -> Option<String> {
+        (self.0.len() >= SHORTEST_KEY && self.0.bytes().all(|byte| byte.is_ascii_hexdigit()))
+            .then(|| self.0.to_lowercase())
+    }
+
+    /// Those at the address, else those with the key, else those with the name. In that order, nobody
+    /// can draw a ban meant for a key onto a bystander, or off themselves, by their choice of name.
+    pub fn among<'b, T: Suspect>(&self, all: &'b [T]) -> Vec<&'b T> {
+        if let Some(address) = self.address() {
+            return all.iter().filter(|one| one.address() == Some(address)).collect();
+        }
+        let (start, name) = (self.key_start(), self.0.to_lowercase());
+        let has_key =
+            |one: &&T| one.key().zip(start.as_ref()).is_some_and(|(key, start)| key.starts_with(start));
+        let has_name = |one: &&T| one.name().is_some_and(|theirs| theirs.to_lowercase() == name);
+        match all.iter().any(|one| has_key(&one)) {
+            true => all.iter().filter(has_key).collect(),
+            false => all.iter().filter(has_name).collect(),
+        }
+    }
+
+    /// A name is only a label, and two people in different rooms may share one.
+    pub fn among_racers(&self, racers: &[Listing]) -> anyhow::Result<Vec<Listing>> {
+        let found = self.among(racers);
+        if self.address().is_none() && found.iter().any(|racer| racer.key != found[0].key) {
+            bail!("more than one racer answers to {:?}. Give a key from `server admin list`", self.0);
+        }
+        Ok(found.into_iter().cloned().collect())
+    }
+}
+
+pub trait Suspect {
+    fn name(&self) -> Option<&str>;
+    fn key(&self) -> Option<&str>;
+    fn address(&self) -> Option<IpAddr>;
+}
+
+impl Suspect for Listing {
+    fn name(&self) -> Option<&str> {
+        Some(&self.name)
+    }
+
+    fn key(&self) -> Option<&str> {
+        Some(&self.key)
+    }
+
+    fn address(&self) -> Option<IpAddr> {
+        self.address
+    }
+}
+
+impl Suspect for Ban {
+    fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    fn key(&self) -> Option<&str> {
+        self.key.as_deref()
+    }
+
+    fn address(&self) -> Option<IpAddr> {
+        self.address
+    }
+}

@@ -1,0 +1,13 @@
+use crate::playlist::Entry;
+
+/// What is on in a room. The default room's bill outlasts it, so a server that empties carries on
+/// where it was, and its keeper can set things up before anyone comes.
+#[derive(Default)]
+pub(super) struct Bill {
+    /// In the playlist.
+    pub position: usize,
+    pub map_name: String,
+    /// A map that the keeper has asked for, out of turn.
+    pub chosen: Option<Entry>,
+    pub held: bool,
+}

@@ -1,0 +1,58 @@
+//! The [`Door`] is what all of a listener's connections share: who may come in, and the bandwidth for levels.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use cubrace_shared::digest::Digest;
+use cubrace_shared::protocol::Farewell;
+use parking_lot::Mutex;
+use quinn::Connection;
+use tokio::time::{Instant, sleep};
+
+use super::password_proof;
+use crate::admin::Office;
+
+/// Slows down guessing.
+const WRONG_PASSWORD_DELAY: Duration = Duration::from_secs(1);
+/// All downloads together get this much, so that they leave even a 100 Mbit link room for the races.
+const UPLOAD_BYTES_PER_SECOND: f64 = 8e6;
+
+pub struct Door {
+    pub office: Arc<Office>,
+    /// The server's own. Whoever can show it can read the data folder, and so is the keeper.
+    pub fingerprint: Digest,
+    password: Option<String>,
+    /// When the chunks of levels sent so far will have left.
+    uploads_clear_at: Mutex<Instant>,
+}
+
+impl Door {
+    pub fn new(office: Arc<Office>, fingerprint: Digest, password: Option<String>) -> Self {
+        Self {
+            office,
+            fingerprint,
+            password: password.filter(|password| !password.is_empty()),
+            uploads_clear_at: Mutex::new(Instant::now()),
+        }
+    }
+
+    pub async fn check_password(
+        &self,
+        connection: &Connection,
+        proof: Option<Digest>,
+    ) -> Result<(), Farewell> {
+        let Some(password) = &self.password else { return Ok(()) };
+        if !proof.ok_or(Farewell::PasswordNeeded)?.matches(password_proof(connection, password)) {
+            sleep(WRONG_PASSWORD_DELAY).await;
+            return Err(Farewell::WrongPassword);
+        }
+        Ok(())
+    }
+
+    pub fn turn_to_upload(&self, bytes: usize) -> Instant {
+        let mut clear_at = self.uploads_clear_at.lock();
+        let turn = Instant::now().max(*clear_at);
+        *clear_at = turn + Duration::from_secs_f64(bytes as f64 / UPLOAD_BYTES_PER_SECOND);
+        turn
+    }
+}

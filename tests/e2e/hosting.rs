@@ -1,0 +1,177 @@
+//! Keeping a dedicated server: its settings, `server status`, `server admin` and `--http`.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use serde_json::{Value, json};
+
+use crate::programs::{Ended, Running, Sandbox, corridor};
+
+fn admin(sandbox: &Sandbox, order: &str) -> Ended {
+    sandbox.server(&format!("admin {order} --json")).end()
+}
+
+fn request(address: &Value, line: &str) -> String {
+    let mut stream = TcpStream::connect(address.as_str().unwrap()).unwrap();
+    stream.write_all(format!("{line} HTTP/1.0\r\n\r\n").as_bytes()).unwrap();
+    let mut response = Vec::new();
+    stream.read_to_end(&mut response).unwrap();
+    String::from_utf8_lossy(&response).into()
+}
+
+#[test]
+fn status_finds_the_server_on_its_port_needs_no_password_and_fails_once_it_has_gone() {
+    let sandbox = Sandbox::new();
+    let (server, address) = sandbox.map("a.cub", &corridor(1)).serve("a.cub --name Attic --password sesame");
+    let mut racer = sandbox.join(&address, "--password sesame");
+    racer.wait_for("start");
+    for arguments in [String::new(), format!("{address} --data elsewhere")] {
+        let status = &sandbox.server(&format!("status {arguments} --json")).end().json()[0];
+        assert_eq!(
+            [&status["name"], &status["racers"], &status["rooms"]],
+            [&json!("Attic"), &json!(1), &json!(1)]
+        );
+        assert!(status["tick_ms_p99"].is_f64() && status["late_ticks"].is_u64());
+    }
+    server.kill();
+    sandbox.server("status").end().assert_refused(&[&address]);
+}
+
+#[test]
+fn a_ban_keeps_out_one_key_across_a_restart_until_it_is_lifted() {
+    let sandbox = Sandbox::new();
+    let (server, address) = sandbox.map("a.cub", &corridor(1)).serve("a.cub");
+    let join = |name: &str| sandbox.join(&address, &format!("--name {name} --data {name}"));
+    let [mut pest, mut guest] = ["pest", "guest"].map(join);
+    pest.wait_for("joined");
+    guest.wait_for("joined");
+    admin(&sandbox, "ban PEST").json();
+    pest.end().assert_refused(&["banned"]);
+    let list = admin(&sandbox, "list").json();
+    assert_eq!(
+        [&list[0]["name"], &list[0]["address"], &list[1]["ban"]["name"]],
+        ["guest", "127.0.0.1", "pest"]
+    );
+    admin(&sandbox, &format!("kick {:.8}", list[0]["key"].as_str().unwrap())).json();
+    guest.end().assert_refused(&["removed"]);
+
+    server.kill();
+    let _again = sandbox.serve_at(&address, "a.cub");
+    join("pest").end().assert_refused(&["banned"]);
+    admin(&sandbox, "unban pest").json();
+    join("pest").wait_for("joined");
+    admin(&sandbox, "ban 127.0.0.1").json();
+    join("guest").end().assert_refused(&["banned"]);
+    admin(&sandbox, "unban 127.0.0.1").json();
+    join("guest").wait_for("joined");
+}
+
+#[test]
+fn the_keeper_sets_up_an_empty_server_and_then_runs_its_races() {
+    let sandbox = Sandbox::new();
+    sandbox.map("a.cub", &corridor(1)).map("b.cub", &corridor(2)).map("special.cub", &corridor(3));
+    let (_server, address) = sandbox.serve("a.cub b.cub");
+    admin(&sandbox, "start").assert_refused(&["nobody"]);
+    admin(&sandbox, "map missing.cub").assert_refused(&["missing.cub"]);
+    admin(&sandbox, "skip --room nowhere").assert_refused(&["nowhere"]);
+    admin(&sandbox, "list --data elsewhere").assert_refused(&["--data"]);
+    admin(&sandbox, "hold").json();
+    admin(&sandbox, "map special.cub").json();
+
+    let mut racer = sandbox.join(&address, "--autopilot --name Rude");
+    assert_eq!(racer.wait_for("map")["name"], "special");
+    assert_eq!(admin(&sandbox, "say good luck").json()[0]["done"], "Said in 1 room.");
+    admin(&sandbox, "start").json();
+    racer.wait_for("results");
+    assert_eq!(racer.wait_for("map")["name"], "b");
+    admin(&sandbox, "skip").json();
+    assert_eq!(racer.wait_for("map")["name"], "a");
+
+    assert_eq!(sandbox.server("records --json").end().json().len(), 1);
+    admin(&sandbox, "forget rude").json();
+    assert_eq!(sandbox.server("records --json").end().json().len(), 0);
+    admin(&sandbox, "hold off").json();
+    racer.wait_for("start");
+}
+
+#[test]
+fn a_file_dropped_in_the_folder_is_raced_and_a_broken_one_is_skipped_with_its_reason() {
+    let sandbox = Sandbox::new();
+    let (server, address) = sandbox.map("a.cub", &corridor(1)).serve("a.cub --extra-maps more");
+    sandbox.map("more/broken.cub", "111\n1N0\n111").map("more/new.cub", &corridor(2));
+    let events = sandbox.join(&address, "--autopilot --races 2").end().json();
+    assert!(events.iter().any(|event| event["event"] == "map" && event["name"] == "new"), "{events:?}");
+    server.wait_for_error("broken.cub");
+}
+
+#[test]
+fn settings_come_from_flags_else_variables_and_a_bad_one_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.map("a.cub", &corridor(1)).write("secret", "\u{feff}open-sesame\r\n").write("blank", "\n");
+    let serve = |variables: &[(&str, &str)]| {
+        let mut command = sandbox.command("server", "a.cub --bind 127.0.0.1:0 --name Flag --json");
+        Running::start(command.envs(variables.iter().copied()))
+    };
+    let wrong = serve(&[("CUBRACE_BOTS", "many")]).end();
+    assert!(wrong.code == Some(2) && wrong.errors.contains("CUBRACE_BOTS"), "{}", wrong.errors);
+    serve(&[("CUBRACE_PASSWORD_FILE", "blank")]).end().assert_refused(&["--password-file", "empty"]);
+
+    let mut server = serve(&[
+        ("CUBRACE_NAME", "Variable"),
+        ("CUBRACE_PASSWORD_FILE", "secret"),
+        ("CUBRACE_LOG_FORMAT", "json"),
+        ("RUST_LOG", "trace"),
+    ]);
+    let address = server.wait_for("listening")["address"].as_str().unwrap().to_owned();
+    sandbox.join(&address, "").end().assert_refused(&["password"]);
+    sandbox.join(&address, "--password open-sesame").wait_for("joined");
+    let log = server.kill().errors;
+    let mut lines = log.lines().map_while(|line| serde_json::from_str::<Value>(line).ok());
+    assert_eq!(lines.find(|line| line["message"] == "listening").unwrap()["name"], "Flag");
+    assert!(!log.contains("sesame"));
+}
+
+#[cfg(unix)]
+#[test]
+fn sigterm_tells_the_racers_and_saves_the_times_set_so_far() {
+    let sandbox = Sandbox::new();
+    let (server, address) = sandbox.map("a.cub", &corridor(1)).serve("a.cub --min-racers 2");
+    let (idle, mut quick) = (sandbox.join(&address, ""), sandbox.join(&address, "--autopilot"));
+    let time = quick.wait_for("finish")["time_ms"].clone();
+    server.signal("TERM");
+    assert_eq!(server.end().code, Some(0));
+    assert!(idle.end().errors.contains("shutting down"));
+    assert_eq!(sandbox.server("records --json").end().json()[0]["time_ms"], time);
+}
+
+#[test]
+fn the_web_pages_are_off_unless_asked_for_and_read_only() {
+    let sandbox = Sandbox::new();
+    sandbox.map("a.cub", &corridor(1));
+    let listening = |server: &mut Running| server.wait_for("listening");
+    assert_eq!(listening(&mut sandbox.server("a.cub --bind 127.0.0.1:0 --json")).get("http"), None);
+
+    let mut server = sandbox.server("a.cub --bind 127.0.0.1:0 --countdown 0 --http 127.0.0.1:0 --json");
+    let listening = listening(&mut server);
+    let mut racer = sandbox.join(listening["address"].as_str().unwrap(), "--autopilot --name <b>");
+    racer.wait_for("results");
+    for (line, expected) in [
+        ("GET /healthz", "200 OK"),
+        ("GET /metrics", "\ncubrace_racers 1\n"),
+        ("GET /", "<canvas"),
+        ("GET /state.json", r#""records":[{"map":"a","name":"<b>","driver":"autopilot""#),
+        ("GET /map.png?room=Main", "PNG"),
+        ("GET /../data/server.identity", "404 Not Found"),
+        ("POST /", "405 Method Not Allowed"),
+    ] {
+        let response = request(&listening["http"], line);
+        assert!(response.contains(expected), "{line}: {response}");
+    }
+}
+
+#[test]
+fn both_programs_print_completions() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.server("--completions bash").end().lines.concat().contains("--max-racers"));
+    assert!(sandbox.client("--completions fish").end().lines.concat().contains("autopilot"));
+}

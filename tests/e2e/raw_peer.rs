@@ -1,0 +1,48 @@
+//! A client cut down to its connection, which can do what the real one never would.
+
+use std::time::Duration;
+
+use cubrace_server::net::frames::{self, frame};
+use cubrace_server::net::{DialError, Identity, Line, dial};
+use cubrace_shared::protocol::{ClientMessage, Farewell, Hello, Request, ServerMessage};
+use cubrace_shared::standings::Driver;
+use tokio::time::Instant;
+
+pub struct RawPeer(pub Line);
+
+impl RawPeer {
+    /// It has asked for nothing yet.
+    pub async fn connect(address: &str) -> Result<Self, DialError> {
+        let (address, deadline) = (address.parse().unwrap(), Instant::now() + Duration::from_secs(4));
+        dial(&[address], &Identity::fleeting(), deadline).await.map(Self)
+    }
+
+    pub async fn join(address: &str) -> Result<Self, DialError> {
+        let mut peer = Self::connect(address).await?;
+        peer.write(&frame(&Request::Join { hello: Hello::new("raw", Driver::Script), password: None })).await;
+        Ok(peer)
+    }
+
+    /// The server may have hung up already.
+    pub async fn write(&mut self, bytes: &[u8]) {
+        let _ = self.0.send.write_all(bytes).await;
+    }
+
+    pub async fn flood_with_messages(&mut self) {
+        self.write(&frame(&ClientMessage::Ready(true)).repeat(1000)).await;
+    }
+
+    pub async fn claim_a_huge_message(&mut self) {
+        self.write(&u32::MAX.to_le_bytes()).await;
+    }
+
+    /// Reads to the end. None if the server hung up without a word.
+    pub async fn farewell(mut self) -> Option<Farewell> {
+        loop {
+            let message = frames::read::<_, { ServerMessage::LIMIT }>(&mut self.0.receive).await.ok()?;
+            if let ServerMessage::Farewell(why) = message {
+                return Some(why);
+            }
+        }
+    }
+}
