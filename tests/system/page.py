@@ -1,0 +1,153 @@
+#!/usr/bin/env python3
+"""Races on loopback, and checks the projector's page in headless Chromium.
+
+Needs `chromium` on PATH, and `pip install playwright`.
+"""
+
+import argparse
+import json
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Locator, Page, expect, sync_playwright
+
+HOSTILE_RACER = "<img src=x>"
+HOSTILE_SERVER = "<img src=y> party"
+RACERS = [HOSTILE_RACER, "Comet", "Zoë"]
+# Never moves, so that a race and its standings last until the test ends it.
+IDLER = "Statue"
+BOTS = 5
+FIELD = len(RACERS) + 1 + BOTS
+MAP = "maze:7:21x13"
+TIME = re.compile(r"\d+:\d\d\.\d{3}")
+# Only something that has hung takes this long, however busy the machine.
+PATIENCE_MS = 60_000
+
+# The share of the canvas that is painted, and how many colours it has.
+PAINT = """canvas => {
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const pixels = new Uint32Array(data.buffer);
+  return [pixels.filter(Boolean).length / pixels.length, new Set(pixels).size];
+}"""
+# Whether the canvas has the colour of this racer's dot in the standings.
+SHOWS_RACER = """name => {
+  const rows = [...document.querySelectorAll("#standings tr")];
+  const dot = rows.find(row => row.textContent.includes(name)).querySelector(".dot");
+  const [red, green, blue] = getComputedStyle(dot).backgroundColor.match(/\\d+/g).map(Number);
+  const canvas = document.querySelector("canvas");
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  return new Uint32Array(data.buffer).includes((255 << 24 | blue << 16 | green << 8 | red) >>> 0);
+}"""
+
+
+@contextmanager
+def running(*command: str | Path) -> Iterator[subprocess.Popen[str]]:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as program:
+        try:
+            yield program
+        finally:
+            program.kill()
+
+
+def time_in(page: Page, table: str, name: str) -> Locator:
+    return page.locator(f"{table} tr", has_text=name).locator(".time")
+
+
+def check_standings(page: Page) -> dict[str, str]:
+    for name in RACERS:
+        expect(time_in(page, "#standings", name)).to_have_text(TIME)
+    expect(page.locator("#standings tr")).to_have_count(FIELD)
+    expect(page.locator("#standings .place").first).to_have_text("1")
+    expect(page.locator("#standings .time").first).to_have_text(TIME)
+    expect(time_in(page, "#standings", IDLER)).to_be_empty()
+    print("ok: the standings have everyone, and the finishers' times")
+    return {name: time_in(page, "#standings", name).inner_text() for name in RACERS}
+
+
+def check_records(page: Page, times: dict[str, str]) -> None:
+    for name, time in times.items():
+        expect(time_in(page, "#records", name)).to_have_text(time)
+    print("ok: the records have those times")
+
+
+def check_map(page: Page) -> None:
+    expect(page.locator("#clock")).to_have_text(re.compile(r"0:(0[4-9]|[1-5]\d)\.\d"))
+    painted, colours = page.locator("canvas").evaluate(PAINT)
+    assert painted > 0.5 and colours > 4, f"{painted:.0%} of the canvas has {colours} colours"
+    assert page.evaluate(SHOWS_RACER, IDLER), "a racer is missing from the map"
+    print("ok: the map is drawn, with a racer on it")
+
+
+def check_names_are_text(page: Page) -> None:
+    expect(page.locator("#server")).to_contain_text(HOSTILE_SERVER)
+    for table in ["#standings", "#records"]:
+        expect(page.locator(table)).to_contain_text(HOSTILE_RACER)
+    assert page.locator("img").count() == 0, "a name became an element"
+    print(f"ok: {HOSTILE_RACER} is shown as text")
+
+
+def check_page(page: Page, programs: Path, screenshot: Path | None) -> None:
+    requests: list[str] = []
+    errors: list[str] = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("pageerror", lambda error: errors.append(error.message))
+    page.on("console", lambda line: errors.append(line.text) if line.type == "error" else None)
+
+    with ExitStack() as stack:
+        data = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        command: list[str | Path] = [programs / "server", "--data", data]
+        options = f"--bind 127.0.0.1:0 --http 127.0.0.1:0 --json --countdown 1 --grace 600 {MAP}"
+        options += f" --bots {BOTS} --min-racers {FIELD}"
+        server = stack.enter_context(running(*command, "--name", HOSTILE_SERVER, *options.split()))
+        assert server.stdout
+        listening = json.loads(server.stdout.readline())
+        origin = f"http://{listening['http']}/"
+        page.goto(origin)
+        expect(page.locator("#stage")).to_have_text("Nobody is racing yet")
+
+        for number, name in enumerate([*RACERS, IDLER]):
+            client = [str(programs / "client"), "--connect", listening["address"], "--headless"]
+            client += ["--name", name, "--data", data / str(number)]
+            stack.enter_context(running(*client, *([] if name == IDLER else ["--autopilot"])))
+        times = check_standings(page)
+        subprocess.run([*command, "admin", "skip"], check=True)
+        check_records(page, times)
+        check_map(page)
+        if screenshot:
+            page.screenshot(path=screenshot)
+        check_names_are_text(page)
+
+        assert not errors, errors
+        assert all(url.startswith(origin) for url in requests), set(requests)
+        print("ok: no script failed, and nothing came from elsewhere")
+
+        server.terminate()
+        expect(page.locator("#stage")).to_have_text("The server is not answering")
+        print("ok: the page says when the server has gone")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("programs", type=Path, help="the folder that holds server and client")
+    parser.add_argument("--screenshot", type=Path, metavar="FILE.png")
+    arguments = parser.parse_args()
+    chromium = shutil.which("chromium") or parser.error("chromium is not on PATH")
+
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        # No name resolves, so the page gets no help from the internet.
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        browser = playwright.chromium.launch(
+            executable_path=chromium, args=[offline, "--disable-gpu"]
+        )
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        check_page(page, arguments.programs.resolve(), arguments.screenshot)
+
+
+if __name__ == "__main__":
+    main()
