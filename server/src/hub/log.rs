@@ -1,5 +1,6 @@
 //! What happens in the rooms, for the log and for `--json`.
 
+use cubrace_shared::protocol::RecordVerdict;
 use serde_json::json;
 use tracing::info;
 
@@ -25,7 +26,10 @@ pub fn note(room: &str, note: &Note, json: bool) {
             let (winner, time_ms) =
                 winner.map(|first| (&first.profile.name, first.time.map(|time| time.0))).unzip();
             info!(room, map, winner, time_ms = time_ms.flatten(), "race over");
-            json!({ "event": "results", "room": room, "map": map, "standings": results.lines() })
+            let (lines, standings) = (results.lines(), &results.standings);
+            let is_stored = |index: &usize| standings[*index].verdict.is_some_and(RecordVerdict::is_stored);
+            let stored: Vec<_> = (0..lines.len()).filter(is_stored).map(|index| &lines[index]).collect();
+            json!({ "event": "results", "room": room, "map": map, "standings": lines, "stored": stored })
         }
     };
     if json {

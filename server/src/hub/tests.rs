@@ -10,7 +10,9 @@ static NO_ART: Bundle =
 
 fn hub_in(folder: &std::path::Path) -> Arc<Hub> {
     let map = folder.join("yard.cub");
-    std::fs::write(&map, "TILE 1 wall 9,9,9\nF 1,1,1\nC 2,2,2\n11111\n1E0G1\n11111\n").unwrap();
+    image::RgbImage::new(1, 1).save(folder.join("a.png")).unwrap();
+    let header = "NO a.png\nSO a.png\nWE a.png\nEA a.png\nF 1,1,1\nC 2,2,2\n";
+    std::fs::write(&map, format!("{header}11111\n1E0G1\n11111\n")).unwrap();
     let playlist = Playlist::new(Programme::Given(vec![map.into()]), None, ReadOptions::default(), &NO_ART);
     let serve = ServeOptions::default();
     Hub::open(HubOptions { playlist, serve, data: folder.into(), solo: false, json: false }).unwrap()

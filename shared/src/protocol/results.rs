@@ -67,6 +67,11 @@ impl RecordVerdict {
         }
     }
 
+    /// The records have this time, or a better one of the same racer.
+    pub const fn is_stored(self) -> bool {
+        self.is_best() || matches!(self, Self::Counted)
+    }
+
     pub const fn is_best(self) -> bool {
         matches!(self, Self::Record | Self::PersonalBest)
     }

@@ -1,0 +1,27 @@
+//! Any bytes from a peer are refused, or are a message that survives being sent again.
+
+#![no_main]
+
+use cubrace_shared::codec;
+use cubrace_shared::protocol::{ClientMessage, InputPacket, Request, ServerMessage, SnapshotReader, Version};
+
+macro_rules! assert_round_trip {
+    ($bytes:expr, $kind:ty, $limit:expr) => {
+        if let Ok(message) = codec::decode::<$kind, { $limit }>($bytes) {
+            assert_eq!(codec::decode::<$kind, { $limit }>(&codec::encode(&message)).unwrap(), message);
+        }
+    };
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    assert_round_trip!(bytes, Version, ClientMessage::LIMIT);
+    assert_round_trip!(bytes, Request, ClientMessage::LIMIT);
+    assert_round_trip!(bytes, ClientMessage, ClientMessage::LIMIT);
+    assert_round_trip!(bytes, ServerMessage, ServerMessage::LIMIT);
+    if let Ok(packet) = InputPacket::decode(bytes) {
+        assert_eq!(InputPacket::decode(&packet.encode()).unwrap(), packet);
+    }
+    // Snapshots are deltas against one another, so several go to one reader.
+    let mut reader = SnapshotReader::default();
+    bytes.split(|&byte| byte == b'\n').for_each(|datagram| drop(reader.read(datagram)));
+});
