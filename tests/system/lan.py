@@ -64,6 +64,8 @@ def race(box: Sandbox) -> None:
     options = "--headless --json --autopilot"
     host = box.run(f"client --host hall.cub --name Attic --min-racers 2 {options}", HOST)
     host.wait_for("joined")
+    # The count of racers is announced every two seconds.
+    time.sleep(3)
 
     (game,) = box.run("client discover --json", GUEST).end()
     assert game == {"name": "Attic", "address": "192.0.2.1:4242", "map": "hall", "racers": 1}, game
