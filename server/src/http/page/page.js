@@ -1,10 +1,13 @@
 // Racers choose their names, so text reaches the page only through textContent and fillText.
 
 const POLL_MS = 200;
-const STANDINGS_SHOWN = 16;
+// As many rows as page.css has room for.
+const STANDINGS_SHOWN = 10;
+const RECORDS_SHOWN = 5;
 const NAMES_ON_MAP = 8;
 // A move longer than this many cells between two polls is a portal or a respawn, and is not glided.
 const LONGEST_GLIDE = 4;
+const INK = "#121218";
 
 const element = (id) => document.getElementById(id);
 const picture = new Image();
@@ -56,15 +59,19 @@ function showText() {
   const par = state.map?.par_ms ? ` · par ${clock(state.map.par_ms, 1)}` : "";
   element("server").textContent = `${state.server} · ${state.racers} connected${par}`;
   element("stage").textContent = stageText(state.race);
+  element("invitation").hidden = Boolean(state.map);
   const standing = (line) =>
     make("tr", "", make("td", "place", line.place ?? ""), nameCell(line), timeCell(line), make("td", "points", `${line.points} pt`));
   element("standings").replaceChildren(...state.standings.slice(0, STANDINGS_SHOWN).map(standing));
+  const unlisted = state.standings.length - STANDINGS_SHOWN;
+  element("unlisted").textContent = unlisted > 0 ? `and ${unlisted} more` : "";
 
   const isThisMap = state.records.length > 0;
   const record = (line, index) =>
     make("tr", "", isThisMap ? make("td", "place", index + 1) : make("td", "", line.map), nameCell(line), timeCell(line));
   element("records-title").textContent = isThisMap ? "Records on this map" : "Latest records";
-  element("records").replaceChildren(...(isThisMap ? state.records : state.latest_records).map(record));
+  const records = isThisMap ? state.records : state.latest_records;
+  element("records").replaceChildren(...records.slice(0, RECORDS_SHOWN).map(record));
 }
 
 function showRooms() {
@@ -101,7 +108,7 @@ function positionOf({ id, at }, progress) {
   return glides ? from.map((start, axis) => start + (at[axis] - start) * progress) : at;
 }
 
-function drawGoal(pen, x, y, side) {
+function drawGoal(pen, { x, y }, side) {
   for (let square = 0; square < 16; square++) {
     const [column, row] = [square % 4, square >> 2];
     pen.fillStyle = (column + row) % 2 ? "#000" : "#fff";
@@ -109,16 +116,32 @@ function drawGoal(pen, x, y, side) {
   }
 }
 
-function drawRacer(pen, line, x, y, radius, isNamed) {
+function drawRacer(pen, { colour, x, y }, radius) {
   pen.beginPath();
   pen.arc(x, y, radius, 0, 2 * Math.PI);
-  Object.assign(pen, { fillStyle: line.colour, strokeStyle: "#121218", lineWidth: radius / 2, lineJoin: "round" });
+  Object.assign(pen, { fillStyle: colour, strokeStyle: INK, lineWidth: radius / 2 });
   pen.stroke();
   pen.fill();
-  if (isNamed) {
-    Object.assign(pen, { font: `bold ${radius * 2}px system-ui, sans-serif`, textAlign: "center" });
-    pen.strokeText(line.name, x, y - radius * 1.7);
-    pen.fillText(line.name, x, y - radius * 1.7);
+}
+
+// Each name takes the nearest free place above or below its racer, so that a pack stays legible.
+function drawNames(pen, racers, height) {
+  Object.assign(pen, { font: `bold ${height * 0.75}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
+  const taken = [];
+  for (const racer of racers) {
+    const width = pen.measureText(racer.name).width + height / 2;
+    const x = Math.max(width / 2, Math.min(racer.x, pen.canvas.width - width / 2));
+    const isClearOf = (y, other) => Math.abs(y - other.y) > height - 1 || Math.abs(x - other.x) > (width + other.width) / 2;
+    const isFree = (y) => y > height / 2 && y < pen.canvas.height - height / 2 && taken.every((other) => isClearOf(y, other));
+    const y = [-1, 1, -2, 2].map((rows) => racer.y + rows * height * 1.1).find(isFree);
+    if (y === undefined) continue;
+    taken.push({ x, y, width });
+    pen.fillStyle = INK;
+    pen.beginPath();
+    pen.roundRect(x - width / 2, y - height / 2, width, height, height / 4);
+    pen.fill();
+    pen.fillStyle = racer.colour;
+    pen.fillText(racer.name, x, y);
   }
 }
 
@@ -128,15 +151,17 @@ function drawCourse(progress) {
   if (!state?.map || !picture.complete || !picture.naturalWidth) return;
   const { width, height, goals } = state.map;
   const [pen, cell] = [canvas.getContext("2d"), Math.min(canvas.width / width, canvas.height / height)];
-  const radius = Math.min(canvas.width, canvas.height) / 90;
-  pen.translate((canvas.width - width * cell) / 2, (canvas.height - height * cell) / 2);
-  pen.drawImage(picture, 0, 0, width * cell, height * cell);
-  goals.forEach(([x, y]) => drawGoal(pen, (x + 0.5) * cell, (y + 0.5) * cell, Math.max(cell, 2 * radius)));
+  const unit = Math.min(canvas.width, canvas.height) / 100;
+  const radius = Math.max(unit, Math.min(cell * 0.35, 2 * unit));
+  const [left, top] = [(canvas.width - width * cell) / 2, (canvas.height - height * cell) / 2];
+  const onCanvas = ([x, y]) => ({ x: left + x * cell, y: top + y * cell });
+  pen.drawImage(picture, left, top, width * cell, height * cell);
+  goals.forEach(([x, y]) => drawGoal(pen, onCanvas([x + 0.5, y + 0.5]), Math.max(cell, 2 * radius)));
+  const running = state.standings.filter((line) => line.at);
+  const racers = running.map((line) => ({ ...line, ...onCanvas(positionOf(line, progress)) }));
   // The leader is drawn last, on top.
-  for (const [rank, line] of [...state.standings.filter((line) => line.at).entries()].reverse()) {
-    const [x, y] = positionOf(line, progress);
-    drawRacer(pen, line, x * cell, y * cell, radius, rank < NAMES_ON_MAP);
-  }
+  [...racers].reverse().forEach((racer) => drawRacer(pen, racer, radius));
+  drawNames(pen, racers.slice(0, NAMES_ON_MAP), 3.8 * unit);
 }
 
 function frame() {
