@@ -14,7 +14,7 @@ RUN --mount=type=cache,id=cubrace-target,target=/cache,sharing=locked \
     && target="$(rustc --print host-tuple)" \
     && RUSTFLAGS="-C target-feature=+crt-static" cargo build --release --locked \
         --no-default-features --bin server --target "$target" --target-dir /cache \
-    && install -D -m 755 "/cache/$target/release/server" /image/server \
+    && install -D -s -m 755 "/cache/$target/release/server" /image/server \
     && install -m 644 LICENSE /image/LICENSE \
     && install -d -m 755 /image/maps \
     && install -d -m 777 /image/data
