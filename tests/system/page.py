@@ -19,12 +19,14 @@ from playwright.sync_api import Locator, Page, expect, sync_playwright
 HOSTILE_RACER = "<img src=x>"
 HOSTILE_SERVER = "<img src=y> party"
 RACERS = [HOSTILE_RACER, "Comet", "Zoë"]
-# Never moves, so that a race and its standings last until the test ends it.
-IDLER = "Statue"
+# Never finishes but is never idle, so that a race and its standings last until the test ends it.
+STRAGGLER = "Lost"
+STRAGGLING = "30 forward\n30 back\n" * 600
 BOTS = 5
 FIELD = len(RACERS) + 1 + BOTS
 MAP = "maze:7:21x13"
 TIME = re.compile(r"\d+:\d\d\.\d{3}")
+UNDER_WAY = re.compile(r"0:(0[4-9]|[1-5]\d)\.\d")
 # Only something that has hung takes this long, however busy the machine.
 PATIENCE_MS = 60_000
 
@@ -64,7 +66,7 @@ def check_standings(page: Page) -> dict[str, str]:
     expect(page.locator("#standings tr")).to_have_count(FIELD)
     expect(page.locator("#standings .place").first).to_have_text("1")
     expect(page.locator("#standings .time").first).to_have_text(TIME)
-    expect(time_in(page, "#standings", IDLER)).to_be_empty()
+    expect(time_in(page, "#standings", STRAGGLER)).to_be_empty()
     print("ok: the standings have everyone, and the finishers' times")
     return {name: time_in(page, "#standings", name).inner_text() for name in RACERS}
 
@@ -76,10 +78,10 @@ def check_records(page: Page, times: dict[str, str]) -> None:
 
 
 def check_map(page: Page) -> None:
-    expect(page.locator("#clock")).to_have_text(re.compile(r"0:(0[4-9]|[1-5]\d)\.\d"))
+    expect(page.locator("#clock")).to_have_text(UNDER_WAY)
     painted, colours = page.locator("canvas").evaluate(PAINT)
     assert painted > 0.5 and colours > 4, f"{painted:.0%} of the canvas has {colours} colours"
-    assert page.evaluate(SHOWS_RACER, IDLER), "a racer is missing from the map"
+    assert page.evaluate(SHOWS_RACER, STRAGGLER), "a racer is missing from the map"
     print("ok: the map is drawn, with a racer on it")
 
 
@@ -110,15 +112,20 @@ def check_page(page: Page, programs: Path, screenshot: Path | None) -> None:
         page.goto(origin)
         expect(page.locator("#stage")).to_have_text("Nobody is racing yet")
 
-        for number, name in enumerate([*RACERS, IDLER]):
+        script = data / "script"
+        script.write_text(STRAGGLING)
+        for number, name in enumerate([*RACERS, STRAGGLER]):
             client = [str(programs / "client"), "--connect", listening["address"], "--headless"]
             client += ["--name", name, "--data", data / str(number)]
-            stack.enter_context(running(*client, *([] if name == IDLER else ["--autopilot"])))
+            client += ["--script", script] if name == STRAGGLER else ["--autopilot"]
+            stack.enter_context(running(*client))
+        check_map(page)
         times = check_standings(page)
         subprocess.run([*command, "admin", "skip"], check=True)
         check_records(page, times)
-        check_map(page)
         if screenshot:
+            subprocess.run([*command, "admin", "start"], check=True)
+            expect(page.locator("#clock")).to_have_text(UNDER_WAY)
             page.screenshot(path=screenshot)
         check_names_are_text(page)
 
