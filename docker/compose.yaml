@@ -12,6 +12,8 @@ services:
       dockerfile: docker/Dockerfile
     container_name: cubrace
     restart: unless-stopped
+    # Stated, because podman kills at once when it is left out.
+    stop_grace_period: 10s
     environment:
       CUBRACE_NAME: Cubrace server
       # CUBRACE_BOTS: 3
