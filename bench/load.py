@@ -21,7 +21,7 @@ def measure(binaries: Path, racers: int, rooms: int) -> None:
         os.sched_setaffinity(0, cores[:1])
         server = box.run(f"server {MAP} --bind 127.0.0.1:0 --max-racers 4096 --json")
         address = server.wait_for("listening")["address"]
-        server.ignore_the_rest()
+        server.keep_reading()
         os.sched_setaffinity(0, cores[1:])
         size = f"--racers {racers} --rooms {rooms} --seconds {WARM_UP_S + MEASURED_S + 2}"
         swarm = box.run(f"client swarm {address} {size} --json")

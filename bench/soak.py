@@ -80,7 +80,7 @@ def main(binaries: str, minutes: str = "30") -> None:
     seconds, noise = int(minutes) * 60, Counter[str]()
     with sandbox(Path(binaries)) as box, ThreadPoolExecutor(LANES + 1) as pool:
         server, address = box.serve("--grace 5", seconds + 120)
-        server.ignore_the_rest()
+        server.keep_reading()
         end = time.monotonic() + seconds
         threading.Thread(target=count_noise, args=(noise, end), daemon=True).start()
         rude = box.run(f"examples/rude_peers {address} {seconds}", seconds=seconds + 60)

@@ -2,19 +2,26 @@
 
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use cubrace_server::folders::Folders;
 use cubrace_server::net::Identity;
 use cubrace_server::records::Records;
 use cubrace_server::{files, replay_file};
 use cubrace_shared::map::Map;
 use cubrace_shared::replay::Replay;
+use cubrace_shared::standings::Placing;
 use cubrace_shared::time::Millis;
 
 /// Past either, the oldest replays that were saved unasked go. Their times stay in the records.
 const MOST_REPLAYS: usize = 10_000;
-const MOST_BYTES: u64 = 2 << 30;
-const SUFFIX: &str = ".best.replay";
+const MOST_BYTES: u64 = 1 << 30;
+
+/// Each has the limits to itself, so no server can crowd out what was set at home.
+#[derive(Clone, Copy)]
+pub enum SetAt {
+    Home,
+    Away,
+}
 
 /// From solo play and from hosting: times on other people's servers are kept there.
 pub fn best_time(folders: &Folders, map: &Map) -> Option<Millis> {
@@ -22,17 +29,25 @@ pub fn best_time(folders: &Folders, map: &Map) -> Option<Millis> {
     records.personal_best(map.course(), Identity::of_racer(&folders.data).ok()?.fingerprint()).ok()?
 }
 
-/// One file for each course. A best on one server never replaces a better one from another.
-pub fn save_replay(data: &Path, replay: &Replay) -> anyhow::Result<()> {
+/// One file for each name and course. A best on one server never replaces a better one from another.
+pub fn save_replay(data: &Path, replay: &Replay, set_at: SetAt) -> anyhow::Result<()> {
+    let Replay { map_name, level, recording } = replay;
+    let holds = matches!(recording.placings[..], [Placing { time: Some(_), .. }])
+        && recording.run_again(level.map(), None) == recording.placings;
+    ensure!(holds, "the server's replay of your best time does not give that time, and was not saved");
+    let suffix = match set_at {
+        SetAt::Home => ".best.replay",
+        SetAt::Away => ".away.replay",
+    };
     let folder = data.join("replays");
-    let name = format!("{}-{:.8}{SUFFIX}", file_safe(&replay.map_name), replay.level.map().course());
+    let name = format!("{}-{:.8}{suffix}", file_safe(map_name), level.map().course());
     let path = folder.join(name);
     let time = |replay: &Replay| replay.recording.placings.first().and_then(|placing| placing.time);
     if replay_file::read(&path).is_ok_and(|earlier| time(&earlier) <= time(replay)) {
         return Ok(());
     }
     replay_file::write(&path, replay)?;
-    files::prune(&folder, |path| path.to_string_lossy().ends_with(SUFFIX), MOST_REPLAYS, MOST_BYTES)
+    files::prune(&folder, |path| path.to_string_lossy().ends_with(suffix), MOST_REPLAYS, MOST_BYTES)
         .with_context(|| format!("{folder:?} cannot be tidied"))
 }
 

@@ -60,9 +60,14 @@ impl Browser {
         self.games.values().cloned().collect()
     }
 
-    pub fn find(name: &str) -> Option<Game> {
-        let games = Self::start().ok()?.games_after(SEARCH_TIME);
-        games.into_iter().find(|game| game.name.to_lowercase() == name.to_lowercase())
+    /// Of the games that have this name.
+    pub fn addresses_of(name: &str) -> Vec<SocketAddr> {
+        let games = Self::start().map_or(Vec::new(), |mut browser| browser.games_after(SEARCH_TIME));
+        games
+            .iter()
+            .filter(|game| game.name.to_lowercase() == name.to_lowercase())
+            .map(|game| game.address)
+            .collect()
     }
 }
 

@@ -114,7 +114,7 @@ impl Rig {
                 if let Ok(recording) = &conclusion.recording {
                     assert_eq!(recording.run_again(YARD.map(), YARD.guide.as_ref()), conclusion.placings);
                 }
-                self.room.announce(judge(&conclusion, None));
+                self.room.announce(judge(&conclusion).enter_in(None));
             }
             _ => {}
         }
@@ -128,8 +128,8 @@ libfuzzer_sys::fuzz_target!(|input: (bool, bool, Vec<Step>)| {
         grace_ticks: 60,
         bots: has_bot.into(),
         series: 2,
+        min_racers: 1,
         lockstep,
-        ..Default::default()
     };
     let room = Room::new("main".into(), settings, YARD.clone());
     let mut rig = Rig { room, round: RoundId::default(), seated: HashSet::new() };

@@ -17,12 +17,21 @@ pub fn read(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
 }
 
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    Ok(staged(path, bytes, 0o666)?.persist(path).map(drop)?)
+    staged(path, bytes, 0o666)?.persist(path)?;
+    sync_folder_of(path);
+    Ok(())
 }
 
 /// Fails with `AlreadyExists` rather than overwrite. Only the owner can read the file.
 pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    Ok(staged(path, bytes, 0o600)?.persist_noclobber(path).map(drop)?)
+    staged(path, bytes, 0o600)?.persist_noclobber(path)?;
+    sync_folder_of(path);
+    Ok(())
+}
+
+/// So that the new name survives a power cut. Windows and some file systems cannot do it.
+fn sync_folder_of(path: &Path) {
+    let _ = File::open(path.with_file_name(".")).and_then(|folder| folder.sync_all());
 }
 
 /// Of the files in `folder` that `is_ours`, keeps the newest that fit both limits.

@@ -1,3 +1,4 @@
+use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
@@ -13,17 +14,31 @@ pub struct PasswordOption {
     #[arg(long, env = "CUBRACE_PASSWORD", hide_env_values = true)]
     password: Option<String>,
     /// Read the password from the first line of FILE, which keeps it out of the list of processes
-    #[arg(long, value_name = "FILE", env = "CUBRACE_PASSWORD_FILE", conflicts_with = "password")]
+    #[arg(long, value_name = "FILE", env = "CUBRACE_PASSWORD_FILE")]
     password_file: Option<PathBuf>,
 }
 
 impl PasswordOption {
+    /// An empty one is refused, or a secret that failed to arrive would leave the server open to all.
     pub fn read(&self) -> anyhow::Result<Option<String>> {
-        let Some(path) = &self.password_file else { return Ok(self.password.clone()) };
+        let is_variable = |name, value: &OsStr| std::env::var_os(name).is_some_and(|set| set == value);
+        let is_typed =
+            self.password.as_ref().is_some_and(|word| !is_variable("CUBRACE_PASSWORD", word.as_ref()));
+        // A flag comes before a variable, and otherwise the file comes first.
+        let file = self
+            .password_file
+            .as_ref()
+            .filter(|path| !(is_typed && is_variable("CUBRACE_PASSWORD_FILE", path.as_ref())));
+        let Some(path) = file else {
+            ensure!(
+                self.password.as_deref() != Some(""),
+                "--password or CUBRACE_PASSWORD is empty. Give a password, or leave it out"
+            );
+            return Ok(self.password.clone());
+        };
         let bytes = files::read(path, FILE_BYTES)
             .with_context(|| format!("--password-file {path:?} cannot be read"))?;
         let password = cub::decode(&bytes).trim().lines().next().unwrap_or_default().trim().to_owned();
-        // Otherwise a secret that failed to arrive would leave the server open to all.
         ensure!(!password.is_empty(), "--password-file {path:?} is empty. Write the password in it");
         Ok(Some(password))
     }

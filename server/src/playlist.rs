@@ -40,6 +40,13 @@ pub struct Entry {
     stamp: Option<(SystemTime, u64)>,
 }
 
+impl Entry {
+    /// A fresh maze is made again when its room opens, so it is announced without a seed.
+    pub fn billed_name(&self) -> String {
+        if self.source == MapSource::FreshMaze { self.source.to_string() } else { self.course.name.clone() }
+    }
+}
+
 impl Programme {
     pub fn given_or(self, arguments: Vec<OsString>) -> Self {
         if arguments.is_empty() { self } else { Self::Given(arguments) }

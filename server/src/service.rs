@@ -3,7 +3,9 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use tracing::info;
+use anyhow::ensure;
+use serde_json::{Value, json};
+use tracing::{info, warn};
 
 use crate::admin::Office;
 use crate::admin::address_note::AddressNote;
@@ -22,6 +24,13 @@ pub struct Service {
 impl Service {
     pub fn open(hub: &Arc<Hub>, name: &str, password: Option<String>) -> anyhow::Result<Self> {
         let (serve, data) = (&hub.options.serve, &hub.options.data);
+        ensure!(
+            serve.min_racers <= serve.max_racers + serve.bots,
+            "no race could start, because --min-racers is more than --max-racers and --bots together"
+        );
+        if let Some(folder) = serve.extra_maps.as_ref().filter(|folder| !folder.is_dir()) {
+            warn!("--extra-maps names {folder:?}, which is not a folder yet");
+        }
         let identity = Identity::of_server(data)?;
         let (fingerprint, office) =
             (identity.fingerprint(), Arc::new(Office::open(hub.clone(), name.into())?));
@@ -39,8 +48,13 @@ impl Service {
         self.listener.address()
     }
 
-    pub fn http_address(&self) -> Option<SocketAddr> {
-        self.website.as_ref().map(|website| website.address)
+    /// For `--json`.
+    pub fn listening_event(&self) -> Value {
+        let mut event = json!({ "event": "listening", "address": self.address() });
+        if let Some(website) = &self.website {
+            event["http"] = json!(website.address);
+        }
+        event
     }
 
     /// Shut the hub down first, so that racers are told why.

@@ -78,7 +78,7 @@ fn the_keeper_sets_up_an_empty_server_and_then_runs_its_races() {
     admin(&sandbox, "hold").json();
     admin(&sandbox, "map special.cub").json();
 
-    let mut racer = sandbox.join(&address, "--autopilot --name Rude");
+    let mut racer = sandbox.join(&address, "--autopilot --name Émile");
     assert_eq!(racer.wait_for("map")["name"], "special");
     assert_eq!(admin(&sandbox, "say good luck").json()[0]["done"], "Said in 1 room.");
     admin(&sandbox, "start").json();
@@ -88,7 +88,7 @@ fn the_keeper_sets_up_an_empty_server_and_then_runs_its_races() {
     assert_eq!(racer.wait_for("map")["name"], "a");
 
     assert_eq!(sandbox.server("records --json").end().json().len(), 1);
-    admin(&sandbox, "forget rude").json();
+    admin(&sandbox, "forget émile").json();
     assert_eq!(sandbox.server("records --json").end().json().len(), 0);
     admin(&sandbox, "hold off").json();
     racer.wait_for("start");
@@ -116,6 +116,11 @@ fn settings_come_from_flags_else_variables_and_a_bad_one_is_named() {
     assert!(wrong.code == Some(2) && wrong.errors.contains("CUBRACE_BOTS"), "{}", wrong.errors);
     serve(&[("CUBRACE_PASSWORD_FILE", "blank")]).end().assert_refused(&["--password-file", "empty"]);
 
+    serve(&[("CUBRACE_PASSWORD", "")]).end().assert_refused(&["CUBRACE_PASSWORD", "empty"]);
+    serve(&[("CUBRACE_MIN_RACERS", "4"), ("CUBRACE_MAX_RACERS", "2")])
+        .end()
+        .assert_refused(&["--min-racers"]);
+
     let mut server = serve(&[
         ("CUBRACE_NAME", "Variable"),
         ("CUBRACE_PASSWORD_FILE", "secret"),
@@ -125,6 +130,7 @@ fn settings_come_from_flags_else_variables_and_a_bad_one_is_named() {
     let address = server.wait_for("listening")["address"].as_str().unwrap().to_owned();
     sandbox.join(&address, "").end().assert_refused(&["password"]);
     sandbox.join(&address, "--password open-sesame").wait_for("joined");
+    server.wait_for_error("joined");
     let log = server.kill().errors;
     let mut lines = log.lines().map_while(|line| serde_json::from_str::<Value>(line).ok());
     assert_eq!(lines.find(|line| line["message"] == "listening").unwrap()["name"], "Flag");
@@ -174,4 +180,15 @@ fn both_programs_print_completions() {
     let sandbox = Sandbox::new();
     assert!(sandbox.server("--completions bash").end().lines.concat().contains("--max-racers"));
     assert!(sandbox.client("--completions fish").end().lines.concat().contains("autopilot"));
+}
+
+#[test]
+fn maze_is_a_map_among_options_for_serving_and_no_option_is_ignored() {
+    let sandbox = Sandbox::new();
+    for arguments in ["maze --bind 127.0.0.1:0 --json", "--bind 127.0.0.1:0 --json maze"] {
+        sandbox.server(arguments).wait_for("listening");
+    }
+    let misplaced = sandbox.server("--json records").end();
+    assert!(misplaced.code == Some(2) && misplaced.errors.contains("--json"), "{}", misplaced.errors);
+    assert_eq!(sandbox.server("--data elsewhere records --json").end().json().len(), 0);
 }

@@ -40,11 +40,6 @@ async fn a_peer_gets_one_stream_and_only_a_while_to_say_what_it_wants() {
     let (connection, mut context) = (silent.0.connection.clone(), Context::from_waker(Waker::noop()));
     assert!(std::pin::pin!(connection.open_bi()).poll(&mut context).is_pending());
     assert!(std::pin::pin!(connection.open_uni()).poll(&mut context).is_pending());
-    tokio::spawn(async move {
-        while connection.send_datagram(vec![0].into()).is_ok() {
-            tokio::time::sleep(std::time::Duration::from_millis(200)).await;
-        }
-    });
     assert_eq!(silent.farewell().await, None);
 }
 

@@ -115,11 +115,10 @@ fn a_port_in_use_and_an_address_where_no_server_answers_are_named() {
 #[test]
 fn a_host_plays_and_serves() {
     let sandbox = Sandbox::new();
-    let address = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
     let options = "--countdown 0 --min-racers 2 --headless --json --autopilot --races 1";
     let mut host =
-        sandbox.map("a.cub", KEY_AND_DOOR).client(&format!("--host a.cub --bind {address} {options}"));
-    host.wait_for("joined");
+        sandbox.map("a.cub", KEY_AND_DOOR).client(&format!("--host a.cub --bind 127.0.0.1:0 {options}"));
+    let address = host.wait_for("listening")["address"].as_str().unwrap().to_owned();
     let guest = sandbox.join(&address, "--autopilot --races 1").end();
     assert_eq!(guest.event("results"), host.end().event("results"));
     assert_eq!(guest.event("start")["racers"], 2);

@@ -19,6 +19,7 @@ class Program:
     def __init__(self, process: "subprocess.Popen[str]") -> None:
         self.process = process
         self.seen: list[Event] = []
+        self.reader: threading.Thread | None = None
 
     def events(self) -> Iterator[Event]:
         assert self.process.stdout is not None
@@ -32,9 +33,15 @@ class Program:
                 return event
         raise SystemExit(f"{self.process.args!r} ended with no `{name}`, after {self.seen}")
 
-    def ignore_the_rest(self) -> None:
-        """Goes on reading into `seen`, so that a full pipe never holds the program up."""
-        threading.Thread(target=lambda: list(self.events()), daemon=True).start()
+    def keep_reading(self) -> None:
+        """Goes on reading into `seen`, in the background."""
+        self.reader = threading.Thread(target=lambda: list(self.events()))
+        self.reader.start()
+
+    def stop(self) -> None:
+        self.process.terminate()
+        if self.reader:
+            self.reader.join()
 
     def end(self) -> list[Event]:
         """Everything that it printed."""
@@ -69,9 +76,9 @@ class Sandbox:
             stdout=subprocess.PIPE,
             text=True,
         )
-        self.stack.enter_context(process)
-        self.stack.callback(process.terminate)
-        return Program(process)
+        program = Program(self.stack.enter_context(process))
+        self.stack.callback(program.stop)
+        return program
 
     def run(
         self, line: str, namespace: str | None = None, seconds: float = LONGEST_RUN_S

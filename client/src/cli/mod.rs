@@ -10,7 +10,7 @@ mod swarm;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use cubrace_server::{bundle::Bundle, folders::DataOption, program};
 
@@ -52,7 +52,7 @@ enum Command {
 }
 
 pub fn main(bundle: &'static Bundle) -> ExitCode {
-    program::run("warn", |arguments: Arguments| match arguments.command {
+    program::run(Arguments::command(), "warn", |arguments: Arguments| match arguments.command {
         Some(Command::Shot(shot)) => shot.run(bundle),
         Some(Command::Bench(bench)) => bench.run(bundle),
         Some(Command::Discover(discover)) => discover.run(),

@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cubrace_shared::codec::Malformed;
-use cubrace_shared::protocol::{Member, ROOM_LIMIT, RacerId, Results, Round, ServerMessage, Welcome};
+use cubrace_shared::protocol::{
+    Member, ROOM_LIMIT, RacerId, Results, Round, RoundId, ServerMessage, Welcome,
+};
 use cubrace_shared::replay::{Recording, Replay};
 use cubrace_shared::sim::Event;
 
@@ -22,8 +24,10 @@ impl Replica {
             ServerMessage::Roster { changed, left } => self.update_members(&changed, &left),
             ServerMessage::Chat { from, text } => self.add_to_chat(from, text),
             ServerMessage::Results(results) => self.take_results(results, now),
-            ServerMessage::Recording(recording) => self.save(recording, Effect::SaveRecording),
-            ServerMessage::PersonalBest(recording) => self.save(recording, Effect::SavePersonalBest),
+            ServerMessage::Recording(round, recording) => self.save(round, recording, Effect::SaveRecording),
+            ServerMessage::PersonalBest(round, recording) => {
+                self.save(round, recording, Effect::SavePersonalBest)
+            }
             ServerMessage::Farewell(why) => self.effects.push(Effect::Dismissed(why)),
             about_the_race => self.follow_race(about_the_race),
         }
@@ -141,8 +145,9 @@ impl Replica {
     }
 
     /// Only a sound recording is saved, and only at the end of a race that we saw.
-    fn save(&mut self, recording: Arc<Recording>, effect: fn(Replay) -> Effect) {
+    fn save(&mut self, of_round: RoundId, recording: Arc<Recording>, effect: fn(Replay) -> Effect) {
         if let Some(Run { round, level: Some(level), results: None, has_started: true, .. }) = &self.run
+            && round.id == of_round
             && recording.is_within_limits()
         {
             self.effects.push(effect(Replay {

@@ -52,6 +52,8 @@ impl Loss {
 #[derive(Default)]
 pub struct Readings {
     recent: VecDeque<f64>,
+    /// The same ones, least first.
+    sorted: Vec<f64>,
     pub median: f64,
     /// Half the range of all but the few wildest.
     pub spread: f64,
@@ -63,14 +65,14 @@ impl Readings {
     }
 
     pub fn add(&mut self, reading: f64) {
-        if self.recent.len() == SAMPLES {
-            self.recent.pop_front();
+        let Self { recent, sorted, .. } = self;
+        if recent.len() == SAMPLES
+            && let Some(oldest) = recent.pop_front()
+        {
+            sorted.remove(sorted.partition_point(|&other| other < oldest));
         }
-        self.recent.push_back(reading);
-        let mut sorted = [0.0; SAMPLES];
-        let sorted = &mut sorted[..self.recent.len()];
-        sorted.iter_mut().zip(&self.recent).for_each(|(slot, &reading)| *slot = reading);
-        sorted.sort_unstable_by(f64::total_cmp);
+        recent.push_back(reading);
+        sorted.insert(sorted.partition_point(|&other| other < reading), reading);
         let wild = sorted.len() / 20;
         self.median = sorted[sorted.len() / 2];
         self.spread = (sorted[sorted.len() - 1 - wild] - sorted[wild]) / 2.0;

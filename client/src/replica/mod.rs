@@ -121,7 +121,7 @@ impl Replica {
     pub fn advance(&mut self, now: Duration) {
         let is_racing = self.run.as_ref().is_some_and(Run::is_under_way);
         self.clock.advance(now, is_racing);
-        let has_rivals = self.members.values().filter(|member| !member.spectator).count() > 1;
+        let has_rivals = self.members.values().filter(|member| !member.spectator).nth(1).is_some();
         if let Some(run) = &mut self.run {
             run.advance(now, &self.clock, &mut self.controls, has_rivals, &mut self.cues);
         }

@@ -23,6 +23,8 @@ use crate::view::Cue;
 
 /// How far past the server's last word the client will predict.
 const FARTHEST_AHEAD: u64 = seconds(2);
+/// A solo race waits for every input, so none may be too old to be sent.
+const FARTHEST_SOLO_AHEAD: u64 = InputPacket::MOST_INPUTS as u64;
 /// In solo play a longer stall holds the race, rather than run it blind.
 const LONGEST_SOLO_STALL: f64 = 15.0;
 /// In solo play bots are shown this far behind: the time for an input to come back as a snapshot, and to spare.
@@ -284,10 +286,11 @@ impl Run {
         has_rivals: bool,
         cues: &mut Vec<Cue>,
     ) {
+        let farthest = if self.lockstep { FARTHEST_SOLO_AHEAD } else { FARTHEST_AHEAD };
         while let Some(prediction) = &mut self.prediction
             && let tick = prediction.tick()
             && tick.0 as f64 <= self.own_time
-            && tick.since(prediction.confirmed_tick) < FARTHEST_AHEAD
+            && tick.since(prediction.confirmed_tick) < farthest
         {
             let input = match (tick.0 as f64) < first_in_time {
                 true => Input::standing(prediction.racer().body.heading),

@@ -106,6 +106,7 @@ impl Client {
                 () = &mut stop => return Ok(()),
             };
             self.shared.state().replica.relink();
+            self.levels.relink();
             let ending = tokio::select! {
                 ending = self.exchange(&mut link) => ending,
                 () = &mut stop => Ending::Done,

@@ -10,6 +10,8 @@ pub enum Failure {
     Map(Refusal),
     #[error("{address}: no such host, and no game of that name on the LAN ({cause}). Give HOST or HOST:PORT")]
     UnknownAddress { address: String, cause: std::io::Error },
+    #[error("several games on the LAN are called {name:?}. Give one of their addresses: {games:?}")]
+    SeveralGames { name: String, games: Vec<std::net::SocketAddr> },
     #[error("cannot connect to {address}: {cause}")]
     Unreachable { address: String, cause: DialError },
     #[error(

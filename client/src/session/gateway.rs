@@ -151,6 +151,10 @@ pub fn find_addresses(address: &str) -> Result<Vec<SocketAddr>, Failure> {
         Ok(found) if found.is_empty() => Err(unknown(std::io::ErrorKind::NotFound.into())),
         Ok(found) => Ok(found),
         Err(cause) if address.contains(':') => Err(unknown(cause)),
-        Err(cause) => Browser::find(address).map(|game| vec![game.address]).ok_or_else(|| unknown(cause)),
+        Err(cause) => match Browser::addresses_of(address) {
+            games if games.is_empty() => Err(unknown(cause)),
+            games if games.len() > 1 => Err(Failure::SeveralGames { name: address.into(), games }),
+            game => Ok(game),
+        },
     }
 }

@@ -46,13 +46,25 @@ impl Levels {
         self.wanted.as_ref().filter(|_| self.tries > 0).map(|round| round.level_bytes)
     }
 
+    /// A download of the same level that is under way is left to finish.
     pub fn want(&mut self, round: Arc<Round>) {
-        (self.wanted, self.tries, self.next_job) = (Some(round), 0, Some(Job::LookInCache));
+        if self.wanted.as_ref().is_none_or(|wanted| wanted.level != round.level) {
+            (self.tries, self.next_job) = (0, Some(Job::LookInCache));
+        }
+        self.wanted = Some(round);
     }
 
-    /// A download that claims to be `claimed`.
+    /// A download does not outlast its link.
+    pub fn relink(&mut self) {
+        self.wanted = None;
+    }
+
+    /// A download that claims to be `claimed`. One that is cut short was cancelled for another.
     pub fn take_delivery(&mut self, claimed: Digest, package: Package) {
-        if self.tries > 0 && self.wanted.as_ref().is_some_and(|round| round.level == claimed) {
+        let is_it = |round: &Arc<Round>| {
+            round.level == claimed && package.bytes().len() >= round.level_bytes as usize
+        };
+        if self.tries > 0 && self.wanted.as_ref().is_some_and(is_it) {
             self.next_job = Some(Job::Unpack(package));
         }
     }
@@ -107,5 +119,52 @@ fn work(job: Job, digest: Digest, cache: Option<Cache>, needs_route: bool) -> Pr
             }
             Err(cause) => Progress::Failed(format!("its map is malformed: {cause}")),
         },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cubrace_shared::cub::sketch;
+    use cubrace_shared::map::Level;
+    use cubrace_shared::protocol::RoundId;
+
+    use super::*;
+
+    fn wanting() -> (Levels, Arc<Round>, Package) {
+        let package = Package::of(&Level::new(sketch("1111\n1EG1\n1111"), Vec::new()).unwrap());
+        let (level, level_bytes) = (package.digest(), package.bytes().len() as u32);
+        let round = Round {
+            id: RoundId(1),
+            name: "yard".into(),
+            level,
+            level_bytes,
+            par: None,
+            is_last: false,
+            resumes: false,
+        };
+        let (mut levels, round) = (Levels::new(None, false), Arc::new(round));
+        levels.want(round.clone());
+        (levels, round, package)
+    }
+
+    #[tokio::test]
+    async fn a_new_round_on_the_same_level_and_a_cancelled_download_do_not_start_it_again() {
+        let (mut levels, round, package) = wanting();
+        assert!(matches!(levels.progress().await, Some(Progress::Fetch(_))));
+        levels.want(round.clone());
+        levels.take_delivery(round.level, package.bytes()[..9].to_vec().into());
+        assert!(levels.progress().await.is_none());
+        levels.take_delivery(round.level, package);
+        assert!(matches!(levels.progress().await, Some(Progress::Ready { .. })));
+    }
+
+    #[tokio::test]
+    async fn a_level_that_keeps_arriving_damaged_is_given_up() {
+        let (mut levels, round, package) = wanting();
+        for _ in 0..MOST_TRIES {
+            assert!(matches!(levels.progress().await, Some(Progress::Fetch(_))));
+            levels.take_delivery(round.level, vec![0; package.bytes().len()].into());
+        }
+        assert!(matches!(levels.progress().await, Some(Progress::Failed(_))));
     }
 }

@@ -131,7 +131,6 @@ async fn read_levels(
         if stream.read_exact(&mut claimed.0).await.is_err() {
             continue;
         }
-        // One that is cut short, or runs over, then fails its hash.
         while let Ok(Some(chunk)) = stream.read_chunk(Package::LIMIT - bytes.len(), true).await
             && !chunk.bytes.is_empty()
         {

@@ -49,13 +49,16 @@ pub async fn play(
         Venue::Local { maps, read, serve, serves_lan } => {
             let programme = if serves_lan { Programme::Rotation } else { Programme::Campaign }.given_or(maps);
             let playlist = Playlist::new(programme, serve.extra_maps.clone(), read, bundle);
-            let options = HubOptions { playlist, serve: *serve, data, solo: !serves_lan, json: false };
+            let options = HubOptions { playlist, serve: *serve, data, solo: !serves_lan, events: None };
             let Some(hub) = unless_stopped(&mut stop, || Hub::open(options)).await else { return Ok(()) };
             let hub = hub.map_err(Failure::Map)?;
             let service = serves_lan.then(|| Service::open(&hub, &hello.name, plan.host_password));
             let service = service.transpose().map_err(Failure::Other)?;
             if let Some(service) = &service {
                 shared.state().status.addresses = reachable_addresses(service.address());
+                if plan.json {
+                    program::print_line(service.listening_event());
+                }
             }
             let gateway = Gateway::Hub { hub: hub.clone(), key: identity.fingerprint() };
             let outcome = Client::new(shared, gateway, hello, None, keeper).run(stop).await;

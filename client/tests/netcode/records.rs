@@ -46,6 +46,17 @@ fn a_recording_made_over_bad_links_gives_the_same_standings_again() {
 }
 
 #[test]
+fn a_recording_that_was_sent_during_an_outage_still_arrives() {
+    let mut rig = Rig::new("111111\n1E00G1\n111111", settings(2), 1);
+    rig.join_as(Pilot::Autopilot, PERFECT, |hello| hello.wants_recordings = true);
+    rig.join(script("999 forward walk"), PERFECT);
+    rig.run_until(|rig| rig.clients[0].finish().is_some()).cut(0);
+    rig.run_until(|rig| !rig.results.is_empty()).reconnect(0);
+    rig.run_for(10);
+    assert_eq!((rig.clients[0].recordings.len(), rig.clients[0].results().count()), (1, 1));
+}
+
+#[test]
 fn a_personal_best_is_saved_and_comes_back_as_a_ghost_with_its_splits() {
     let (mut rig, _folder) = with_records(
         "TILE c checkpoint\n11111111111111111111\n1E0000000c00000000G1\n11111111111111111111",

@@ -6,6 +6,7 @@ use std::time::Duration;
 use cubrace_client::replica::{Effect, Pilot, Prepared, Replica, ReplicaOptions, Report, Script};
 use cubrace_client::view::View;
 use cubrace_server::course::Course;
+use cubrace_server::options::ServeOptions;
 use cubrace_server::records::{Records, judge};
 use cubrace_server::room::{Arrival, Note, Output, Room, RoomSettings};
 use cubrace_shared::digest::Digest;
@@ -35,7 +36,7 @@ pub fn script(text: &str) -> Pilot {
 
 /// A one-second countdown.
 pub fn settings(min_racers: usize) -> RoomSettings {
-    RoomSettings { min_racers, countdown_ticks: seconds(1), ..RoomSettings::default() }
+    RoomSettings { min_racers, countdown_ticks: seconds(1), ..ServeOptions::default().room_settings(false) }
 }
 
 enum Down {
@@ -241,7 +242,9 @@ impl Rig {
                 self.room
                     .offer(self.courses[current.map_or(0, |index| index + 1) % self.courses.len()].clone());
             }
-            Output::Concluded(conclusion) => self.room.announce(judge(&conclusion, self.records.as_mut())),
+            Output::Concluded(conclusion) => {
+                self.room.announce(judge(&conclusion).enter_in(self.records.as_mut()))
+            }
             Output::Note(Note::Results { results, .. }) => self.results.push(results),
             Output::Note(_) | Output::Opened(_) | Output::Freed(_) => {}
         }

@@ -164,7 +164,8 @@ impl Office {
         let strike = move || {
             hub.with_records(|records| {
                 let records = records.context("the records cannot be opened; the server's log says why")?;
-                let found = records.of_racer(&who, Who(&who).key_start().as_deref())?;
+                let all = records.list(None)?;
+                let found = Who(&who).among(&all);
                 ensure!(
                     !found.is_empty(),
                     "no record is in the name or key of {who:?}. See `server records`"

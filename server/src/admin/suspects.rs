@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use anyhow::bail;
 
 use super::{Ban, Listing};
+use crate::records::Entry;
 
 /// Fewer digits would be likely to match a stranger, or to be meant as a name.
 const SHORTEST_KEY: usize = 8;
@@ -16,7 +17,7 @@ impl Who<'_> {
         self.0.trim_matches(['[', ']']).parse().ok().map(|address: IpAddr| address.to_canonical())
     }
 
-    pub fn key_start(&self) -> Option<String> {
+    fn key_start(&self) -> Option<String> {
         (self.0.len() >= SHORTEST_KEY && self.0.bytes().all(|byte| byte.is_ascii_hexdigit()))
             .then(|| self.0.to_lowercase())
     }
@@ -50,7 +51,9 @@ impl Who<'_> {
 pub trait Suspect {
     fn name(&self) -> Option<&str>;
     fn key(&self) -> Option<&str>;
-    fn address(&self) -> Option<IpAddr>;
+    fn address(&self) -> Option<IpAddr> {
+        None
+    }
 }
 
 impl Suspect for Listing {
@@ -78,5 +81,15 @@ impl Suspect for Ban {
 
     fn address(&self) -> Option<IpAddr> {
         self.address
+    }
+}
+
+impl Suspect for Entry {
+    fn name(&self) -> Option<&str> {
+        Some(&self.name)
+    }
+
+    fn key(&self) -> Option<&str> {
+        Some(&self.key)
     }
 }

@@ -11,7 +11,7 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{bundle::Bundle, folders::DataOption, program};
 
@@ -55,8 +55,21 @@ enum Command {
     Admin(admin::Admin),
 }
 
+/// `maze` is both a command and a map. Among options for serving, or other maps, it is the map.
+fn grammar() -> clap::Command {
+    let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let is_for_printing = |word: &String| {
+        let option = word.split('=').next().unwrap_or_default();
+        ["--seed", "--size", "--keys", "--help", "-h", "help"].contains(&option)
+    };
+    match words.len() > 1 && words.contains(&"maze".into()) && !words.iter().any(is_for_printing) {
+        true => Arguments::command().mut_subcommand("maze", |command| command.name("print-maze")),
+        false => Arguments::command(),
+    }
+}
+
 pub fn main(bundle: &'static Bundle) -> ExitCode {
-    program::run("warn,cubrace_server=info", |arguments: Arguments| match arguments.command {
+    program::run(grammar(), "warn,cubrace_server=info", |arguments: Arguments| match arguments.command {
         Some(Command::Check(check)) => check.run(bundle),
         Some(Command::Maze(maze)) => maze.run(),
         Some(Command::Verify(verify)) => verify.run(),

@@ -5,7 +5,6 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use cubrace_shared::text::{self, NAME_LIMIT};
-use serde_json::json;
 use tracing::{info, warn};
 
 use crate::bundle::Bundle;
@@ -48,12 +47,13 @@ impl Serve {
         let password = password.read()?;
         let playlist =
             Playlist::new(Programme::Rotation.given_or(maps), options.extra_maps.clone(), read, bundle);
+        let (events, _events_are_flushed_after) = json.then(|| program::spool(std::io::stdout())).unzip();
         let hub = Hub::open(HubOptions {
             playlist,
             serve: options,
             data: folders.data.clone(),
             solo: false,
-            json,
+            events,
         })?;
         match Records::open(&folders.data) {
             Err(passing @ RecordsError::Unavailable { .. }) => warn!("{passing}"),
@@ -64,11 +64,7 @@ impl Serve {
             let stop = program::stop_signal()?;
             let service = Service::open(&hub, &text::plain(&name, 2 * NAME_LIMIT), password)?;
             if json {
-                let mut event = json!({ "event": "listening", "address": service.address() });
-                if let Some(http) = service.http_address() {
-                    event["http"] = json!(http);
-                }
-                program::print_line(event);
+                program::print_line(service.listening_event());
             }
             stop.await;
             info!("shutting down");

@@ -16,7 +16,7 @@ use crate::admin::Office;
 use crate::course::Course;
 use crate::hub::{RoomHandle, room_name};
 use crate::maps;
-use crate::records::Entry;
+use crate::records::{Entry, Records};
 use crate::room::{Contender, Overview};
 
 const FRESH_FOR: Duration = Duration::from_millis(100);
@@ -27,6 +27,8 @@ const GOALS_SHOWN: usize = 64;
 
 pub struct Board {
     office: Arc<Office>,
+    /// A connection of its own, so that the page and the races never wait for each other.
+    records: parking_lot::Mutex<Option<Records>>,
     /// By room. With none open, under no name.
     sheets: Mutex<HashMap<Option<String>, Sheet>>,
 }
@@ -40,7 +42,7 @@ struct Sheet {
 
 impl Board {
     pub fn new(office: Arc<Office>) -> Self {
-        Self { office, sheets: Mutex::default() }
+        Self { office, records: Default::default(), sheets: Mutex::default() }
     }
 
     pub async fn state(&self, room: Option<&str>) -> Bytes {
@@ -80,13 +82,15 @@ impl Board {
 
     fn describe(&self, rooms: Vec<&String>, room: Option<&str>, overview: Option<&Overview>) -> Value {
         let hub = &self.office.hub;
-        let (leaders, latest) = hub.with_records(|records| {
-            let records = records.as_deref();
-            let leaders = records
-                .zip(overview)
-                .map(|(records, shown)| records.leaders(shown.course.digest, RECORDS_SHOWN));
-            (leaders, records.map(|records| records.latest_leaders(RECORDS_SHOWN)))
-        });
+        let mut records = self.records.lock();
+        if records.is_none() {
+            *records = Records::open_existing(&hub.options.data).ok().flatten();
+        }
+        let leaders = records
+            .as_ref()
+            .zip(overview)
+            .map(|(records, shown)| records.leaders(shown.course.digest, RECORDS_SHOWN));
+        let latest = records.as_ref().map(|records| records.latest_leaders(RECORDS_SHOWN));
         let [leaders, latest] = [leaders, latest].map(|entries| {
             entries.and_then(Result::ok).unwrap_or_default().iter().map(describe_record).collect::<Value>()
         });

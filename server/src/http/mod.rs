@@ -23,9 +23,10 @@ use crate::census::Census;
 use crate::program;
 use routes::Site;
 
-/// Enough for every guest's phone. The limit for one address leaves the health check a way in.
-const MOST_CONNECTIONS: usize = 512;
-const MOST_PER_ADDRESS: usize = 384;
+/// Half of the file handles that macOS allows, so that the records can always be opened. The limit
+/// for one address leaves the health check a way in.
+const MOST_CONNECTIONS: usize = 128;
+const MOST_PER_ADDRESS: usize = 96;
 const HEAD_BYTES: usize = 16 << 10;
 const HEAD_TIME: Duration = Duration::from_secs(5);
 /// A browser opens another; a peer that has stopped reading is rid of.

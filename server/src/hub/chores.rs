@@ -68,7 +68,10 @@ impl Chores {
     }
 
     pub fn judge(&mut self, conclusion: Arc<Conclusion>) {
-        self.start(move |hub| Done::Judged(hub.with_records(|records| judge(&conclusion, records))));
+        self.start(move |hub| {
+            let checked = judge(&conclusion);
+            Done::Judged(hub.with_records(|records| checked.enter_in(records)))
+        });
     }
 
     pub fn find_ghosts(&mut self, to: RacerId, key: Digest, round: RoundId, course: Digest) {

@@ -1,13 +1,15 @@
 //! What happens in the rooms, for the log and for `--json`.
 
+use std::io::Write;
+
 use cubrace_shared::protocol::RecordVerdict;
 use serde_json::json;
 use tracing::info;
 
-use crate::program;
+use crate::program::Spool;
 use crate::room::Note;
 
-pub fn note(room: &str, note: &Note, json: bool) {
+pub fn note(room: &str, note: &Note, events: Option<Spool>) {
     let event = match note {
         Note::Join(racer) => {
             info!(room, name = racer.name, driver = %racer.driver, "joined");
@@ -32,7 +34,7 @@ pub fn note(room: &str, note: &Note, json: bool) {
             json!({ "event": "results", "room": room, "map": map, "standings": lines, "stored": stored })
         }
     };
-    if json {
-        program::print_line(event);
+    if let Some(mut events) = events {
+        let _ = events.write_all(format!("{event}\n").as_bytes());
     }
 }

@@ -34,6 +34,7 @@ use crate::maps::Refusal;
 use crate::net::Datagrams;
 use crate::options::ServeOptions;
 use crate::playlist::Playlist;
+use crate::program::Spool;
 use crate::records::Records;
 use crate::room::Arrival;
 use bill::Bill;
@@ -50,8 +51,8 @@ pub struct HubOptions {
     pub data: PathBuf,
     /// One player, in this process: the race waits for them, and follows edits to the map's file.
     pub solo: bool,
-    /// Print events on standard output.
-    pub json: bool,
+    /// Where to print events, as JSON.
+    pub events: Option<Spool>,
 }
 
 pub struct Hub {
@@ -72,7 +73,7 @@ impl Hub {
     /// Loads the first map, so that a server with none that can be played does not start.
     pub fn open(options: HubOptions) -> Result<Arc<Self>, Refusal> {
         let first = options.playlist.load_from(0)?;
-        let bill = Bill { position: first.position, map_name: first.course.name.clone(), ..Bill::default() };
+        let bill = Bill { position: first.position, map_name: first.billed_name(), ..Bill::default() };
         Ok(Arc::new(Self {
             seats: Census::new(options.serve.max_racers, options.serve.racers_per_address()),
             options,
@@ -165,7 +166,7 @@ impl Hub {
     /// Ends every race, saves its times, and says farewell to everyone.
     pub async fn shut_down(&self) {
         self.is_closing.store(true, Ordering::Relaxed);
-        let rooms: Vec<_> = self.rooms.lock().values().cloned().collect();
+        let rooms: Vec<_> = self.rooms().into_values().collect();
         rooms.iter().for_each(|room| _ = room.commands.send(Command::ShutDown));
         for room in rooms {
             room.commands.closed().await;

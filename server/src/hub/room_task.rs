@@ -242,7 +242,7 @@ impl RoomTask {
                 Output::Concluded(conclusion) => self.chores.judge(conclusion),
                 Output::Note(note) => {
                     self.hub.vitals.note(&note);
-                    log::note(&self.name, &note, self.hub.options.json);
+                    log::note(&self.name, &note, self.hub.options.events.clone());
                 }
             }
         }
@@ -285,7 +285,7 @@ impl RoomTask {
     fn update_bill(&self) {
         let mut bill = self.bill.lock();
         (bill.position, bill.held) = (self.upcoming.position, self.room.is_held());
-        bill.map_name.clone_from(&self.upcoming.course.name);
+        bill.map_name = self.upcoming.billed_name();
     }
 
     async fn shut_down(&mut self) {

@@ -15,7 +15,7 @@ fn hub_in(folder: &std::path::Path) -> Arc<Hub> {
     std::fs::write(&map, format!("{header}11111\n1E0G1\n11111\n")).unwrap();
     let playlist = Playlist::new(Programme::Given(vec![map.into()]), None, ReadOptions::default(), &NO_ART);
     let serve = ServeOptions::default();
-    Hub::open(HubOptions { playlist, serve, data: folder.into(), solo: false, json: false }).unwrap()
+    Hub::open(HubOptions { playlist, serve, data: folder.into(), solo: false, events: None }).unwrap()
 }
 
 async fn join(hub: &Arc<Hub>, room: &str) -> Result<(Membership, mpsc::Receiver<Mail>), Farewell> {

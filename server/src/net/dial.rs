@@ -11,7 +11,7 @@ use cubrace_shared::text::{self, LINE_LIMIT};
 use quinn::{Connection, ConnectionError, Endpoint, RecvStream, SendStream};
 use serde::de::DeserializeOwned;
 use tokio::task::JoinSet;
-use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use super::frames::{self, FrameError};
 use super::{Identity, tls};
@@ -38,14 +38,7 @@ impl Line {
         /// Room to list the largest server's racers.
         const LIMIT: usize = 16 << 20;
         self.send.write_all_chunks(request).await.map_err(io::Error::from)?;
-        let mut answer = std::pin::pin!(frames::read::<Answer, LIMIT>(&mut self.receive));
-        let answer = loop {
-            // A large map takes longer to load than a quiet connection lasts.
-            match timeout(Duration::from_secs(1), &mut answer).await {
-                Ok(answer) => break answer,
-                Err(_) => _ = self.connection.send_datagram(Bytes::new()),
-            }
-        };
+        let answer = frames::read::<Answer, LIMIT>(&mut self.receive).await;
         hang_up(&self.connection).await;
         answer
     }

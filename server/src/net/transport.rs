@@ -48,6 +48,8 @@ pub fn for_server() -> Arc<TransportConfig> {
 pub fn for_client() -> Arc<TransportConfig> {
     let mut config = common();
     config
+        // Nothing else is sent while a server loads a large map.
+        .keep_alive_interval(Some(Duration::from_secs(1)))
         .max_concurrent_bidi_streams(VarInt::from_u32(0))
         .max_concurrent_uni_streams(VarInt::from_u32(2))
         .receive_window(VarInt::from_u32(4 << 20))

@@ -3,6 +3,7 @@ use cubrace_shared::replay::Playback;
 use tracing::error;
 
 use super::{Records, Run};
+use crate::course::Course;
 use crate::room::{Conclusion, Judgement};
 
 const TOP_TIMES: u32 = 10;
@@ -11,9 +12,17 @@ const TRAILS: usize = 16;
 /// Several minutes of running.
 const TRAIL_CELLS: usize = 2000;
 
-/// Checks a race's times and stores those that hold. It takes a while, and waits for the disk.
-/// With no `records` to store them in, the race still has its results.
-pub fn judge(conclusion: &Conclusion, mut records: Option<&mut Records>) -> Judgement {
+/// A race whose times have been run again, but not yet stored.
+pub struct Checked<'a> {
+    course: &'a Course,
+    judgement: Judgement,
+    /// The runs that held, and whose they are.
+    runs: Vec<Run<'a>>,
+    racers: Vec<usize>,
+}
+
+/// It takes a while, and needs no lock on the records.
+pub fn judge(conclusion: &Conclusion) -> Checked<'_> {
     let Conclusion { course, participants, placings, recording } = conclusion;
     let mut verdicts = vec![None; participants.len()];
     let (mut racers, mut runs) = (Vec::new(), Vec::new());
@@ -35,21 +44,25 @@ pub fn judge(conclusion: &Conclusion, mut records: Option<&mut Records>) -> Judg
             }
         });
     }
-    if let Some(records) = records.as_mut().filter(|_| !runs.is_empty()) {
-        match records.enter(course.digest, &course.name, &runs) {
-            Ok(entered) => {
-                racers.into_iter().zip(entered).for_each(|(racer, verdict)| verdicts[racer] = Some(verdict))
+    let trails = recording
+        .as_ref()
+        .map_or(Vec::new(), |recording| recording.trails(course.map(), TRAILS, TRAIL_CELLS));
+    Checked { course, judgement: Judgement { verdicts, records: Vec::new(), trails }, runs, racers }
+}
+
+impl Checked<'_> {
+    /// It waits for the disk. With no `records` to store them in, the race still has its results.
+    pub fn enter_in(self, records: Option<&mut Records>) -> Judgement {
+        let Self { course, mut judgement, runs, racers } = self;
+        let Some(records) = records else { return judgement };
+        if !runs.is_empty() {
+            let entered =
+                records.enter(course.digest, &course.name, &runs).inspect_err(|error| error!("{error}"));
+            for (racer, verdict) in racers.into_iter().zip(entered.unwrap_or_default()) {
+                judgement.verdicts[racer] = Some(verdict);
             }
-            Err(error) => error!("{error}"),
         }
-    }
-    let top =
-        records.map(|records| records.top(course.digest, TOP_TIMES).inspect_err(|error| error!("{error}")));
-    Judgement {
-        verdicts,
-        records: top.and_then(Result::ok).unwrap_or_default(),
-        trails: recording
-            .as_ref()
-            .map_or(Vec::new(), |recording| recording.trails(course.map(), TRAILS, TRAIL_CELLS)),
+        let top = records.top(course.digest, TOP_TIMES).inspect_err(|error| error!("{error}"));
+        Judgement { records: top.unwrap_or_default(), ..judgement }
     }
 }

@@ -91,6 +91,7 @@ impl Records {
                     runs.iter().map(|run| enter_run(&change, course, map, run)).collect::<Result<_, _>>()?;
                 change.commit().map(|()| verdicts)
             });
+        schema::settle(&self.connection);
         self.checked(entered)
     }
 
@@ -145,14 +146,8 @@ impl Records {
         self.select(choice, [RULES_VERSION, count])
     }
 
-    /// The records under a name, in any letter case, or of a key that starts so.
-    pub fn of_racer(&self, name: &str, key_start: Option<&str>) -> Result<Vec<Entry>, RecordsError> {
-        let choice = "records.name = ?1 COLLATE NOCASE OR substr(racer, 1, length(?2)) = ?2";
-        self.select(choice, params![name, key_start])
-    }
-
     /// Deletes them all or none, and leaves no trace of them in the file.
-    pub fn forget(&mut self, entries: &[Entry]) -> Result<(), RecordsError> {
+    pub fn forget(&mut self, entries: &[&Entry]) -> Result<(), RecordsError> {
         let sql = "DELETE FROM records WHERE course = ?1 AND rules = ?2 AND driver = ?3 AND racer = ?4";
         let forgotten = self.connection.transaction().and_then(|change| {
             for Entry { course, rules, driver, key, .. } in entries {
@@ -160,6 +155,7 @@ impl Records {
             }
             change.commit()
         });
+        schema::settle(&self.connection);
         self.checked(forgotten)
     }
 

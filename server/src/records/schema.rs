@@ -1,6 +1,7 @@
 //! Opening the database. A file that is not ours, or not sound, is never written to.
 
 use std::path::Path;
+use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 
@@ -26,14 +27,19 @@ const MIGRATIONS: [&str; 1] = ["
     CREATE INDEX records_by_time ON records (course, rules, driver, time_ms);
 "];
 
+/// With a write-ahead log no reader can hold up a commit. A commit survives a power cut, on macOS too,
+/// and what is deleted is wiped.
+const SETTINGS: &str =
+    "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON";
+/// For another writer, such as a second game on the same folder.
+const PATIENCE: Duration = Duration::from_secs(5);
+
 pub fn open(path: &Path) -> Result<Connection, RecordsError> {
     if let Some(folder) = path.parent() {
         std::fs::create_dir_all(folder)
             .map_err(|cause| RecordsError::Unavailable { path: path.into(), cause: cause.into() })?;
     }
     let explained = |error| explain(path, error);
-    // SQLite's defaults, a rollback journal and a full sync, make a commit survive a power cut and
-    // keep everything in the one file, which is then easy to back up.
     let mut connection = Connection::open(path).map_err(explained)?;
     let (application, version, tables, health) = inspect(&connection).map_err(explained)?;
     if health != "ok"
@@ -45,10 +51,10 @@ pub fn open(path: &Path) -> Result<Connection, RecordsError> {
     if version as usize > MIGRATIONS.len() {
         return Err(RecordsError::Newer { path: path.into(), found: version });
     }
+    connection.execute_batch(SETTINGS).map_err(explained)?;
     if (version as usize) < MIGRATIONS.len() {
         migrate(&mut connection).map_err(explained)?;
     }
-    connection.pragma_update(None, "secure_delete", true).map_err(explained)?;
     Ok(connection)
 }
 
@@ -68,6 +74,14 @@ fn migrate(connection: &mut Connection) -> rusqlite::Result<()> {
     }
     change.pragma_update(None, "application_id", APPLICATION_ID)?;
     change.commit()
+}
+
+/// Moves the log into the file, so that the file alone is a whole backup. If someone is reading, it
+/// does not wait: the log is safe too, and goes in next time.
+pub fn settle(connection: &Connection) {
+    let _ = connection.busy_timeout(Duration::ZERO);
+    let _ = connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
+    let _ = connection.busy_timeout(PATIENCE);
 }
 
 pub fn explain(path: &Path, error: rusqlite::Error) -> RecordsError {

@@ -100,7 +100,20 @@ fn a_name_that_is_forgotten_is_gone_from_the_file_and_the_next_best_leads() {
     let names = |entries: Vec<Entry>| entries.into_iter().map(|entry| entry.name).collect::<Vec<_>>();
     assert_eq!(names(records.latest_leaders(5).unwrap()), ["Rude Word"]);
 
-    records.forget(&records.of_racer("rude word", None).unwrap()).unwrap();
+    records.forget(&[&records.list(None).unwrap()[0]]).unwrap();
     assert_eq!(names(records.leaders(course(), 5).unwrap()), ["polite", "machine"]);
     assert!(!String::from_utf8_lossy(&fs::read(&records.path).unwrap()).contains("Rude"));
+}
+
+#[test]
+fn a_reader_holds_up_no_record_and_the_file_alone_is_a_backup() {
+    let (folder, backup) = (tempdir().unwrap(), tempdir().unwrap());
+    let mut records = Records::open(folder.path()).unwrap();
+    let reader = Connection::open(&records.path).unwrap();
+    reader.execute_batch("BEGIN; SELECT count(*) FROM records").unwrap();
+    enter(&mut records, "one", Driver::Person, 900).unwrap();
+    drop(reader);
+    enter(&mut records, "two", Driver::Person, 800).unwrap();
+    fs::copy(&records.path, backup.path().join(FILE_NAME)).unwrap();
+    assert_eq!(times(&Records::open(backup.path()).unwrap()), [800, 900]);
 }

@@ -12,7 +12,7 @@ use cubrace_shared::time::{Tick, seconds};
 
 use super::input_queue::InputQueue;
 use super::roster::Roster;
-use super::runner::{Runner, Source};
+use super::runner::{Presence, Runner, Source};
 use super::seat::Occupant;
 use super::{Conclusion, Output, Participant, RoomSettings};
 use crate::course::Course;
@@ -125,10 +125,10 @@ impl Heat {
             true => u64::MAX,
             false => LONE_PATIENCE * u64::from(is_alone),
         };
-        if self.deadline.is_none()
-            && roster.iter().filter(|seat| !seat.is_bot() && !seat.spectator).count() != 1
-        {
-            self.set_time_limit(course, settings);
+        match roster.iter().filter(|seat| !seat.is_bot() && !seat.spectator).count() {
+            1 if !self.is_in_grace => self.deadline = None,
+            _ if self.deadline.is_none() => self.set_time_limit(course, settings),
+            _ => {}
         }
         let is_watched = roster.iter().any(|seat| seat.spectator);
         for _ in 0..MOST_STEPS_A_TICK {
@@ -171,7 +171,8 @@ impl Heat {
 
     fn step(&mut self, course: &Course, settings: &RoomSettings, output: &mut Vec<Output>) {
         let Self { race, runners, inputs, .. } = self;
-        let (tick, has_rivals) = (race.world.tick, runners.len() > 1);
+        let tick = race.world.tick;
+        let has_rivals = runners.iter().filter(|runner| runner.presence != Presence::Out).count() > 1;
         inputs.clear();
         inputs.extend(runners.iter_mut().zip(&race.racers).map(|(runner, racer)| {
             let input = runner.next_input(course.map(), &race.world, racer)?;

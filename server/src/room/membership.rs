@@ -19,9 +19,9 @@ impl Room {
         if let Some((id, token)) = kept.zip(hello.token) {
             self.set_occupant(id, Occupant::Linked(Box::default()), Presence::Here);
             self.output.extend(self.welcome(id, token));
-            self.output.extend(
-                self.last_results.clone().map(|results| Output::Message(id, ServerMessage::Results(results))),
-            );
+            let recordings = self.roster.get(id).into_iter().flat_map(|seat| seat.recordings.clone());
+            let maybe_missed = recordings.chain(self.last_results.clone().map(ServerMessage::Results));
+            self.output.extend(maybe_missed.map(|message| Output::Message(id, message)));
             self.introduce_round(id);
             return Ok(id);
         }

@@ -32,6 +32,7 @@ impl Room {
             trails: judgement.trails.clone(),
             records: judgement.records.clone(),
         });
+        self.roster.iter_mut().for_each(|seat| seat.recordings.clear());
         if let Ok(recording) = &conclusion.recording {
             self.send_recordings(&conclusion, &judgement, recording);
         }
@@ -68,20 +69,24 @@ impl Room {
         judgement: &Judgement,
         recording: &Arc<Recording>,
     ) {
-        let askers: Vec<_> =
-            self.roster.iter().filter(|seat| seat.wants_recordings).map(|seat| seat.id).collect();
+        let (whole, mut askers) = (ServerMessage::Recording(self.round, recording.clone()), Vec::new());
+        for seat in self.roster.iter_mut().filter(|seat| seat.wants_recordings) {
+            seat.recordings.push(whole.clone());
+            askers.push(seat.id);
+        }
         if !askers.is_empty() {
-            self.output.push(Output::Broadcast(askers, ServerMessage::Recording(recording.clone())));
+            self.output.push(Output::Broadcast(askers, whole));
         }
         for &Placing { racer, time, .. } in &conclusion.placings {
             let is_best =
                 judgement.verdicts.get(racer).copied().flatten().is_some_and(|verdict| verdict.is_best());
-            if let Some(time) = time.filter(|_| is_best) {
+            if let Some((time, seat)) =
+                time.filter(|_| is_best).zip(self.roster.get_mut(conclusion.participants[racer].id))
+            {
                 let run = Arc::new(Recording::of_one(recording.entrants[racer].clone(), time));
-                self.output.push(Output::Message(
-                    conclusion.participants[racer].id,
-                    ServerMessage::PersonalBest(run),
-                ));
+                let best = ServerMessage::PersonalBest(self.round, run);
+                seat.recordings.push(best.clone());
+                self.output.push(Output::Message(seat.id, best));
             }
         }
     }

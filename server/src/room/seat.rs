@@ -1,6 +1,8 @@
 use cubrace_shared::autopilot::Skill;
 use cubrace_shared::digest::Digest;
-use cubrace_shared::protocol::{Echo, Hello, InputPacket, Leaders, Member, RacerId, SnapshotWriter, Token};
+use cubrace_shared::protocol::{
+    Echo, Hello, InputPacket, Leaders, Member, RacerId, ServerMessage, SnapshotWriter, Token,
+};
 use cubrace_shared::standings::Profile;
 use cubrace_shared::time::{Tick, seconds};
 
@@ -26,6 +28,8 @@ pub(super) struct Seat {
     pub spectator: bool,
     pub is_host: bool,
     pub wants_recordings: bool,
+    /// Those of the last race, to send again in case the link was down.
+    pub recordings: Vec<ServerMessage>,
     pub ready: bool,
     pub points: u32,
     /// Their index in the current race.
@@ -54,6 +58,7 @@ impl Seat {
             spectator: false,
             is_host: false,
             wants_recordings: false,
+            recordings: Vec::new(),
             points: 0,
             runner: None,
             watching: None,

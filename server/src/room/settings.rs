@@ -1,5 +1,3 @@
-use cubrace_shared::time::seconds;
-
 #[derive(Clone, Copy, Debug)]
 pub struct RoomSettings {
     pub countdown_ticks: u64,
@@ -12,17 +10,4 @@ pub struct RoomSettings {
     /// For solo play: the race steps only once it has the player's input. A busy machine then causes
     /// no misprediction, and pausing comes free.
     pub lockstep: bool,
-}
-
-impl Default for RoomSettings {
-    fn default() -> Self {
-        Self {
-            countdown_ticks: seconds(3),
-            grace_ticks: seconds(30),
-            min_racers: 1,
-            bots: 0,
-            series: 5,
-            lockstep: false,
-        }
-    }
 }

@@ -11,7 +11,7 @@ pub enum ClientMessage {
     Loaded(RoundId),
     Ready(bool),
     Chat(#[serde(deserialize_with = "crate::text::line")] String),
-    /// Whose eyes to see through, once out of the race. None is one's own, or else the leader's.
+    /// Whose eyes to see through, once out of the race. None is one's own, or else any racer's.
     Watch(Option<RacerId>),
     GiveUp,
     Order(Order),

@@ -210,6 +210,7 @@ impl SnapshotReader {
     /// `Ok(None)` is a snapshot so late that its baseline has been forgotten.
     pub fn read(&mut self, bytes: &[u8]) -> Result<Option<Snapshot>, Malformed> {
         let Wire { tick, baseline_age, sequence, echo, round, race } = codec::decode::<_, 8192>(bytes)?;
+        ensure_plausible(tick)?;
         let mut snapshot = Snapshot { tick, sequence, echo, round, race: None };
         if let Some(delta) = race {
             let nothing = RaceView::default();
@@ -219,6 +220,7 @@ impl SnapshotReader {
                 self.received.get(tick.back(baseline_age.into()))
             };
             let Some(view) = base.and_then(|base| base.with_delta(delta)) else { return Ok(None) };
+            ensure_plausible(view.tick.max(view.start))?;
             if self.received.get(tick).is_none() {
                 self.received.add(tick, view.clone(), 2 * MEMORY);
             }
@@ -226,6 +228,13 @@ impl SnapshotReader {
         }
         Ok(Some(snapshot))
     }
+}
+
+/// Ticks saturate, so at the end of their range a client could never count past one.
+fn ensure_plausible(tick: Tick) -> Result<(), Malformed> {
+    /// Over five hundred years.
+    const LAST: Tick = Tick(1 << 40);
+    if tick <= LAST { Ok(()) } else { Err(Malformed::Encoding("its clock is out of range".into())) }
 }
 
 #[cfg(test)]
@@ -298,5 +307,14 @@ mod tests {
             writer.write(with_rivals(6, count)).len()
         };
         assert_eq!(size(20) - size(0), 20 * 4);
+    }
+
+    #[test]
+    fn a_clock_at_the_end_of_its_range_is_refused() {
+        let sound = crowded(1, &mut Chance::new(1));
+        let race = sound.race.clone().map(|race| RaceView { tick: Tick(u64::MAX - 5), ..race });
+        for snapshot in [Snapshot { race, ..sound.clone() }, Snapshot { tick: Tick(u64::MAX), ..sound }] {
+            assert!(SnapshotReader::default().read(&SnapshotWriter::default().write(snapshot)).is_err());
+        }
     }
 }

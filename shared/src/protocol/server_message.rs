@@ -40,9 +40,9 @@ pub enum ServerMessage {
         record: Option<Arc<Ghost>>,
     },
     /// The whole race, before the results, for clients that asked.
-    Recording(Arc<Recording>),
+    Recording(RoundId, Arc<Recording>),
     /// The client's own run, before the results, if it was their best.
-    PersonalBest(Arc<Recording>),
+    PersonalBest(RoundId, Arc<Recording>),
     Results(Arc<Results>),
     /// With no sender, it is from the server.
     Chat {

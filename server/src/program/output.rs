@@ -1,0 +1,58 @@
+use std::io::{self, IsTerminal, Write};
+
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
+use tracing_subscriber::EnvFilter;
+
+pub use tracing_appender::non_blocking::NonBlocking as Spool;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+pub fn refuse(cause: &str) {
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "Error\n{cause}");
+}
+
+/// Prints a line at once. A reader that has gone away, as `head` does, is no reason to stop.
+pub fn print_line(line: impl std::fmt::Display) {
+    let mut out = io::stdout().lock();
+    let _ = writeln!(out, "{line}").and_then(|()| out.flush());
+}
+
+/// Writes from a thread of its own, so that a reader who has stopped reading cannot stop a race.
+pub fn spool(out: impl Write + Send + 'static) -> (Spool, Flush) {
+    /// Once this many lines are waiting, new ones are dropped.
+    const LINES: usize = 8192;
+    let (spool, guard) = NonBlockingBuilder::default().buffered_lines_limit(LINES).finish(out);
+    (spool.clone(), Flush { spool, guard: Some(guard) })
+}
+
+/// Dropping it waits a second at most for what is left in a spool.
+pub struct Flush {
+    spool: Spool,
+    guard: Option<WorkerGuard>,
+}
+
+impl Drop for Flush {
+    fn drop(&mut self) {
+        // The guard of a full spool complains on standard output, which may be the pipe that is stuck.
+        if self.spool.error_counter().dropped_lines() > 0 {
+            std::mem::forget(self.guard.take());
+        }
+    }
+}
+
+pub fn start_log(default_filter: &str, format: LogFormat) -> Flush {
+    let (writer, flush) = spool(io::stderr());
+    let log = tracing_subscriber::fmt()
+        .with_env_filter(EnvFilter::try_from_default_env().unwrap_or_else(|_| default_filter.into()))
+        .with_writer(writer);
+    match format {
+        LogFormat::Text => log.with_ansi(io::stderr().is_terminal()).init(),
+        LogFormat::Json => log.json().flatten_event(true).init(),
+    }
+    flush
+}
