@@ -1,6 +1,7 @@
-"""One floor cell per theme."""
+"""One floor cell per theme, and the coloured ones that mark a way."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -15,6 +16,16 @@ FLAGSTONE = p.tones(0x36343F, 0x716D70, 0xB0A89E)
 DUNE = p.tones(0x855138, 0xC48F5A, 0xEDCB91)
 LAKE = p.tones(0x24508F, 0x4F93CC, 0xBDE8FA)
 BOARDS = p.tones(0x5C3D38, 0xB58A5A, 0xE8C68F)
+WOOLS = {
+    "red": p.tones(0x451222, 0x93262C, 0xD0564A),
+    "teal": p.tones(0x0F4250, 0x1F8C8C, 0x62CCB8),
+}
+GLAZES = {
+    "red": p.tones(0x4A1A28, 0xA83A36, 0xE27A62),
+    "blue": p.tones(0x1A2452, 0x3A5EB0, 0x7CA6E4),
+    "purple": p.tones(0x321C52, 0x7A48AC, 0xB98AE0),
+}
+LIGHTS = {"cyan": 0x28BEDC, "gold": 0xE8AC2C, "orange": 0xFA8C28, "pink": 0xDC32A0}
 
 
 def stone(c: Canvas) -> None:
@@ -108,8 +119,43 @@ def neon(c: Canvas) -> None:
     c.fill(grid, p.rgb(0x8272F5))
 
 
+def snow(c: Canvas) -> None:
+    drifts = 0.07 * c.noise(24, 0.16, 0.07) + 0.02 * c.dabs(25) + 0.02 * c.noise(26, 0.004)
+    c.wash(ramp(0.58 + drifts, *p.tones(0x8FA6D4, 0xD8E4F6, 0xFFFFFF)))
+
+
+def carpet(wool: p.Tones, c: Canvas) -> None:
+    c.wash(ramp(0.48 + 0.02 * c.dabs(27) + 0.035 * c.noise(28, 0.004), *wool))
+    motif = plane(repeat(c.x, 0.5), repeat(c.y, 0.5))
+    from_centre = np.abs(motif.real) + np.abs(motif.imag)
+    c.fill(from_centre - 0.25, wool.dark, 0.3)
+    c.fill(np.abs(from_centre - 0.25) - 0.008, p.GOLD.mid, 0.5)
+    c.fill(from_centre - 0.05, p.GOLD.mid, 0.6)
+
+
+def paving(glaze: p.Tones, c: Canvas) -> None:
+    pave(c, courses(wobble(c, 0.002), 4, 4, 0.2, rounding=0.05), glaze)
+
+
+def lit(colour: int, c: Canvas) -> None:
+    """A dark plate with four panels that glow."""
+    light = p.rgb(colour)
+    c.wash(light * 0.3 + p.NIGHT.dark * 0.7)
+    panels = s.box(plane(repeat(c.x - 0.25, 0.5), repeat(c.y - 0.25, 0.5)), 0.215, 0.215)
+    c.glow(panels, light, 0.02, 0.5)
+    c.fill(panels, light * 0.85)
+    c.lighten(p.rgb(0xFFFFFF), 0.3 * step(0.02, 0.3, -panels))
+
+
 def pictures() -> Iterator[tuple[str, Field]]:
-    for paint in (stone, brick, hedge, sand, ice, lava, tech, wood, marble, moss, crystal, neon):
+    themes = (stone, brick, hedge, sand, ice, lava, tech, wood, marble, moss, crystal, neon, snow)
+    painters: dict[str, Callable[[Canvas], None]] = {
+        **{paint.__name__: paint for paint in themes},
+        **{f"carpet-{name}": partial(carpet, wool) for name, wool in WOOLS.items()},
+        **{f"paving-{name}": partial(paving, glaze) for name, glaze in GLAZES.items()},
+        **{f"lit-{name}": partial(lit, colour) for name, colour in LIGHTS.items()},
+    }
+    for name, paint in painters.items():
         c = Canvas(128, tiles=True)
         paint(c)
-        yield paint.__name__, c.pixels()
+        yield name, c.pixels()
