@@ -6,6 +6,7 @@
 pub mod bests;
 pub mod cli;
 pub mod discovery;
+mod finish_camera;
 mod hud;
 mod menu;
 mod progress;

@@ -9,6 +9,7 @@ use crate::ui::{Canvas, Colour, Rect, Spot};
 const FLOOR: [Colour; 2] = [Colour::hex(0x2f_2b52), Colour::hex(0x34_305a)];
 const WALL: Colour = Colour::hex(0x8d_88bd);
 const SOLID: Colour = Colour::hex(0x5c_578c);
+const UNLOCKED_DOOR: Colour = Colour::hex(0xa8_7048);
 const FIRE: Colour = Colour::hex(0xf5_6a1f);
 const PORTAL: Colour = Colour::hex(0xff_4fb4);
 /// Units. A small map is not blown up beyond this.
@@ -60,7 +61,10 @@ impl Chart {
                 Kind::Void => Colour::INK,
                 Kind::Wall => WALL,
                 Kind::Solid => SOLID,
-                Kind::Door(colour) if !is_open(scene, cell) => colour.rgb().into(),
+                Kind::Door(colour) if !is_open(scene, cell) => match map.key_colours().has(colour) {
+                    true => colour.rgb().into(),
+                    false => UNLOCKED_DOOR,
+                },
                 _ => FLOOR[((x ^ y) & 1) as usize],
             }
         });

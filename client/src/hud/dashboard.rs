@@ -4,9 +4,9 @@ use cubrace_shared::map::Kind;
 use cubrace_shared::sim::LEVER_TICKS;
 use cubrace_shared::time::Tick;
 
-use super::{MARGIN, Sight, minimap, standings};
+use super::{MARGIN, Sight, key_icon, minimap, standings};
 use crate::settings::Control;
-use crate::ui::{Canvas, Colour, Pen, Rect};
+use crate::ui::{Canvas, Colour, Hint, Pen, Rect};
 use crate::view::{Phase, Role, View};
 
 const LEADERS_SHOWN: usize = 4;
@@ -45,7 +45,7 @@ fn clocks(canvas: &mut Canvas, view: &View) {
         let rect = plate(canvas, 24.0);
         reading(canvas, rect, "RACE ENDS", &format!("{} s", left.ceil()), urgent(left, Colour::GOLD));
     }
-    if let Some(left) = view.lever_left.map(|left| left.as_secs_f32()) {
+    if let Some(left) = view.lever_left.filter(|_| !has_finished).map(|left| left.as_secs_f32()) {
         let (mut rect, colour) = (plate(canvas, 34.0), urgent(left, Colour::CYAN));
         reading(canvas, rect.cut_top(23.0, 0.0), "LEVER", &format!("{left:.1} s"), colour);
         canvas.bar(rect.cut_top(4.0, 0.0), left / Tick(LEVER_TICKS).as_seconds() as f32, colour);
@@ -67,7 +67,7 @@ fn keys(canvas: &mut Canvas, Sight { view, map, .. }: Sight) {
             canvas.rounded(slot, 9.0, colour.rgb().into());
         }
         canvas.rounded(slot.inset(2.0, 2.0), 7.0, if is_held { Colour::INK } else { Colour::GLASS });
-        canvas.art(&format!("sprite/key-{colour}"), slot.inset(-4.0, -4.0), if is_held { 1.0 } else { 0.3 });
+        key_icon::draw(canvas, colour, slot, if is_held { 1.0 } else { 0.35 });
     }
 }
 
@@ -99,9 +99,11 @@ fn door_prompt(canvas: &mut Canvas, Sight { view, map, legend, .. }: Sight) {
     let is_shut = |cell: &_| view.scene.doors.iter().all(|(door, _)| door != cell);
     let door = view.door_in_reach.filter(is_shut).map(|cell| map.kind(cell));
     if let (Some(Kind::Door(colour)), Phase::Racing, Role::Racing) = (door, &view.phase, view.role) {
-        let does =
-            if map.admits(colour, view.keys) { "Open".into() } else { format!("Needs the {colour} key") };
+        let hint = match map.admits(colour, view.keys) {
+            true => legend.hint(&[Control::Use], "Open"),
+            false => Hint::fixed(&[], &format!("Needs the {colour} key")),
+        };
         let [x, y] = canvas.screen().centre();
-        canvas.hint_strip(&[legend.hint(&[Control::Use], does)], [x, y + 46.0]);
+        canvas.hint_strip(&[hint], [x, y + 46.0]);
     }
 }

@@ -10,6 +10,8 @@ use crate::scene::Pose;
 const RAYS: usize = 32;
 /// Cells. It bounds the work on an open plain.
 const EYESIGHT: f64 = 24.0;
+/// Cells. So near, one is aware of what is beside and behind too.
+const SURROUNDINGS: i32 = 3;
 /// Goals among which the nearest is looked for.
 const MOST_GOALS: usize = 256;
 
@@ -18,6 +20,8 @@ pub struct Explored {
     bits: Vec<u64>,
     /// The top-left and bottom-right of the cells seen.
     pub bounds: [Cell; 2],
+    /// The last cell whose surroundings were added.
+    stood_in: Option<Cell>,
     /// Their bearing is known from the start.
     goals: Vec<[f64; 2]>,
 }
@@ -27,6 +31,7 @@ impl Explored {
         Self {
             bits: vec![0; map.parts().cells.len().div_ceil(64)],
             bounds: [map.start().cell; 2],
+            stood_in: None,
             goals: map.goals().take(MOST_GOALS).map(|cell| cell.centre().in_cells()).collect(),
         }
     }
@@ -41,17 +46,30 @@ impl Explored {
         self.goals.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
-    /// Adds what the rays of the last frame passed over.
+    /// Adds what the rays of the last frame passed over, and the racer's surroundings.
     pub fn look(&mut self, map: &Map, eye: Pose, renderer: &Renderer) {
         let point = |[x, y]: [f64; 2]| Point::new((x * f64::from(CELL)) as i32, (y * f64::from(CELL)) as i32);
-        for end in renderer.rays(RAYS) {
-            for cell in point(eye.position).cells_crossed_to(point(at_most(eye.position, end, EYESIGHT))) {
-                if matches!(map.kind(cell), Kind::Wall | Kind::Void) {
-                    break;
-                }
-                self.add_with_its_walls(map, cell);
-            }
+        let here = point(eye.position);
+        if self.stood_in.replace(here.cell()) != Some(here.cell()) {
+            self.look_round(map, here);
         }
+        for end in renderer.rays(RAYS) {
+            self.add_up_to_a_wall(map, here.cells_crossed_to(point(at_most(eye.position, end, EYESIGHT))));
+        }
+    }
+
+    /// Never through a door, which may be shut.
+    fn look_round(&mut self, map: &Map, here: Point) {
+        let offsets = -SURROUNDINGS..=SURROUNDINGS;
+        for end in offsets.clone().flat_map(|dy| offsets.clone().map(move |dx| here.cell().offset(dx, dy))) {
+            let line = here.cells_crossed_to(end.centre());
+            self.add_up_to_a_wall(map, line.take_while(|&cell| !matches!(map.kind(cell), Kind::Door(_))));
+        }
+    }
+
+    fn add_up_to_a_wall(&mut self, map: &Map, line: impl Iterator<Item = Cell>) {
+        line.take_while(|&cell| !matches!(map.kind(cell), Kind::Wall | Kind::Void))
+            .for_each(|cell| self.add_with_its_walls(map, cell));
     }
 
     fn add_with_its_walls(&mut self, map: &Map, cell: Cell) {

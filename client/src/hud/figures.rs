@@ -37,8 +37,9 @@ impl Figures {
         self.0.push_back(cost);
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, link: LinkFigures) {
-        let plate = Rect::new(MARGIN, 172.0, 220.0, 262.0);
+    /// A solo race has no `link`.
+    pub fn draw(&self, canvas: &mut Canvas, link: Option<LinkFigures>) {
+        let plate = Rect::new(MARGIN, 172.0, 220.0, if link.is_some() { 262.0 } else { 174.0 });
         canvas.rounded(plate, 8.0, Colour::INK.faded(0.88));
         let mut rest = plate.inset(10.0, 8.0);
         let means: [f32; 4] = std::array::from_fn(|part| {
@@ -52,14 +53,8 @@ impl Figures {
             .into_iter()
             .zip(means)
             .map(|((name, colour), mean)| (name, colour, format!("{mean:.2} ms")));
-        let network = [
-            ("Ping", format!("{:.0} ms", millis(link.round_trip))),
-            ("Jitter", format!("{:.0} ms", millis(link.jitter))),
-            ("Loss", format!("{:.1}%", 100.0 * link.loss)),
-            ("Input margin", format!("{:.0} ms", millis(link.margin))),
-            ("Corrections", link.corrections.to_string()),
-        ];
-        for (name, colour, value) in parts.chain(network.map(|(name, value)| (name, Colour::MUTED, value))) {
+        let network = link.into_iter().flat_map(link_rows).map(|(name, value)| (name, Colour::MUTED, value));
+        for (name, colour, value) in parts.chain(network) {
             let row = rest.cut_top(17.5, 0.0);
             canvas.label(name, row, Pen::plain(12.0).colour(colour));
             canvas.label(&value, row, Pen::plain(12.0).right());
@@ -80,6 +75,16 @@ impl Figures {
             }
         }
     }
+}
+
+fn link_rows(link: LinkFigures) -> [(&'static str, String); 5] {
+    [
+        ("Ping", format!("{:.0} ms", millis(link.round_trip))),
+        ("Jitter", format!("{:.0} ms", millis(link.jitter))),
+        ("Loss", format!("{:.1}%", 100.0 * link.loss)),
+        ("Input margin", format!("{:.0} ms", millis(link.margin))),
+        ("Corrections", link.corrections.to_string()),
+    ]
 }
 
 fn millis(duration: Duration) -> f32 {

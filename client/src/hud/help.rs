@@ -3,7 +3,7 @@
 use crate::settings::Control::*;
 use crate::ui::{Canvas, Legend};
 
-pub fn draw(canvas: &mut Canvas, legend: Legend, arrows_move: bool) {
+pub fn draw(canvas: &mut Canvas, legend: Legend, arrows_move: bool, is_solo: bool) {
     let (x, bottom) = (canvas.screen().centre()[0], canvas.screen().bottom());
     let moving = [
         legend.hint(&[Forward, Left, Back, Right], "Move"),
@@ -11,11 +11,12 @@ pub fn draw(canvas: &mut Canvas, legend: Legend, arrows_move: bool) {
         legend.hint(&[ZoomIn, ZoomOut], if arrows_move { "Move" } else { "Zoom" }),
         legend.hint(&[Use], "Open a door"),
         legend.hint(&[Walk], "Walk"),
+        legend.hint(&[SingleRow, RayByRay], "See the rays"),
     ];
     let others = [
         legend.hint(&[Standings], "Map"),
         legend.hint(&[Respawn], "Hold to respawn"),
-        legend.hint(&[Restart], "Restart"),
+        if is_solo { legend.hint(&[Restart], "Restart") } else { legend.hint(&[Chat], "Chat") },
         legend.hint(&[Settings], "Settings"),
         legend.hint(&[Leave], "Leave"),
         legend.hint(&[Help], "Hide this"),

@@ -8,6 +8,7 @@ mod dashboard;
 mod explored;
 mod figures;
 pub mod help;
+mod key_icon;
 mod minimap;
 mod name_tags;
 mod notices;

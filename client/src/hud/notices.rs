@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use cubrace_shared::map::KeyColour;
 use cubrace_shared::sim::Event;
 
+use super::key_icon;
 use crate::ui::{Canvas, Colour, Pen, Rect};
 use crate::view::Cue;
 
@@ -65,15 +66,15 @@ impl Notices {
                 Rect::around([screen.centre()[0], screen.height * down + 38.0 * index as f32], width, 34.0);
             canvas.rounded(rect.inset(-16.0, 0.0), 17.0, Colour::INK.faded(0.9).faded(opacity));
             if let Some(key) = notice.key {
-                let slot = rect.cut_left(icon, 0.0).centred(42.0, 42.0).moved(-6.0, 0.0);
-                canvas.art(&format!("sprite/key-{key}"), slot, opacity);
+                key_icon::draw(canvas, key, rect.cut_left(icon, 0.0).moved(-6.0, 0.0), opacity);
             }
             canvas.label(&notice.text, rect, pen);
         }
     }
 
     fn add(&mut self, text: String, colour: Colour, key: Option<KeyColour>, now: Instant) {
-        self.0.retain(|notice| notice.text != text);
+        // News of a key replaces any older news of it.
+        self.0.retain(|notice| notice.text != text && (key.is_none() || notice.key != key));
         if self.0.len() == MOST_AT_ONCE {
             self.0.remove(0);
         }

@@ -1,8 +1,8 @@
-//! What Tab shows: the live standings beside the explored map.
+//! What Tab shows: the live standings beside the explored map. Alone, the map has all the room.
 
 use super::explored::Explored;
 use super::{Chart, Sight, standings};
-use crate::ui::{Canvas, Colour, Pen};
+use crate::ui::{Canvas, Colour, Pen, Rect};
 
 /// Units. With more explored than fits at this size, the map follows the racer.
 const SMALLEST_CELL: f64 = 3.0;
@@ -14,13 +14,15 @@ pub fn draw(canvas: &mut Canvas, Sight { view, map, .. }: Sight, explored: &Expl
     let mut rest = panel.inset(22.0, 20.0);
     let heading = rest.cut_top(34.0, 12.0);
     let name = view.round.as_ref().map_or("", |round| &round.name);
-    canvas.label(name, heading.inset(0.0, 0.0).cut_left(640.0, 0.0), Pen::display(26.0).colour(Colour::GOLD));
+    canvas.label(name, Rect { width: 640.0, ..heading }, Pen::display(26.0).colour(Colour::GOLD));
     canvas.label(&view.clock.to_string(), heading, Pen::bold(24.0).right());
 
-    let mut list = rest.cut_right(280.0, 20.0);
-    canvas.label("STANDINGS", list.cut_top(16.0, 6.0), Pen::caption());
-    for line in standings::live(view, 15) {
-        line.draw(canvas, list.cut_top(26.0, 1.0));
+    if view.leaders.racers > 1 {
+        let mut list = rest.cut_right(280.0, 20.0);
+        canvas.label("STANDINGS", list.cut_top(16.0, 6.0), Pen::caption());
+        for line in standings::live(view, 15) {
+            line.draw(canvas, list.cut_top(26.0, 1.0));
+        }
     }
 
     let (pose, is_known) = (view.scene.camera.pose, |cell| explored.has(map, cell));

@@ -1,18 +1,26 @@
 //! The games on the [`Lan`], and joining one by its address.
 
+use std::time::{Duration, Instant};
+
+use cubrace_shared::text::NAME_LIMIT;
+
 use super::sheet::{GAP, NOTE, ROW, Sheet, counted};
 use super::{Choice, Step};
 use crate::discovery::{Browser, Game};
+use crate::settings::{DEFAULT_NAME, Settings};
 use crate::ui::{Colour, Form, Pen, Rect};
 
 /// The longest host name, and a port.
 const ADDRESS_LIMIT: usize = 260;
-const GAMES_EACH_PAGE: usize = 5;
+const GAMES_EACH_PAGE: usize = 4;
+/// A search that has found nothing begins afresh, since one that caught only part of an answer can
+/// stay blind to that game.
+const FRUITLESS_SEARCH: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub struct Lan {
     /// Only while games are on show, so that nothing else sends to the network.
-    browser: Option<anyhow::Result<Browser>>,
+    search: Option<(anyhow::Result<Browser>, Instant)>,
     pub games: Vec<Game>,
     address: String,
     page: usize,
@@ -21,25 +29,29 @@ pub struct Lan {
 impl Lan {
     /// Returns whether the list has changed.
     pub fn poll(&mut self, is_wanted: bool) -> bool {
-        self.browser = is_wanted.then(|| self.browser.take().unwrap_or_else(Browser::start));
-        let games = self.browser.iter_mut().flatten().flat_map(Browser::games).collect();
+        let searches = self.search.iter_mut().filter(|_| is_wanted);
+        let games: Vec<_> = searches.flat_map(|(browser, _)| browser).flat_map(Browser::games).collect();
+        self.search.take_if(|(_, began)| games.is_empty() && began.elapsed() > FRUITLESS_SEARCH);
+        self.search =
+            is_wanted.then(|| self.search.take().unwrap_or_else(|| (Browser::start(), Instant::now())));
         std::mem::replace(&mut self.games, games) != self.games
     }
 
-    pub fn show(&mut self, form: &mut Form) -> Option<Step> {
-        let mut sheet = Sheet::draw(form.canvas, "Join a game", [680.0, 540.0]);
+    pub fn show(&mut self, form: &mut Form, settings: &mut Settings) -> Option<Step> {
+        let mut sheet = Sheet::draw(form.canvas, "Join a game", [680.0, 510.0]);
         let entered = form.field(
             sheet.row(),
             "Address",
             (&mut self.address, ADDRESS_LIMIT),
             "as the host's screen shows it",
         );
+        form.field(sheet.row(), "Your name", (&mut settings.name, NAME_LIMIT), DEFAULT_NAME);
         let joins = (sheet.button(form, "Join") || entered) && !self.address.trim().is_empty();
         let step = joins.then(|| Step::Choose(Choice::Join(self.address.trim().into()))).or(sheet.back(form));
         form.canvas.label("GAMES ON THIS NETWORK", sheet.body.cut_top(ROW - GAP, 0.0), Pen::caption());
         if self.games.is_empty() {
-            let words = match &self.browser {
-                Some(Err(error)) => format!("Games cannot be looked for here: {error:#}"),
+            let words = match &self.search {
+                Some((Err(error), _)) => format!("Games cannot be looked for here: {error:#}"),
                 _ => "Looking for games…\nIf none shows up, type the host's address above.".into(),
             };
             form.canvas.paragraph(&words, sheet.body.centred(520.0, 90.0), NOTE.centred());

@@ -139,7 +139,7 @@ impl Menu {
                 Page::Home => home::show(form, campaign, lan, folders),
                 Page::Levels { page } => levels::show(form, campaign, page),
                 Page::Maze(setup) => setup.show(form),
-                Page::Lan => lan.show(form),
+                Page::Lan => lan.show(form, settings),
                 Page::Host(setup) => setup.show(form, campaign, settings),
                 Page::Replays(replays) => replays.show(form),
                 Page::Settings(preferences) => preferences.page(form, settings, names),

@@ -15,6 +15,8 @@ const SIDE_LIGHT: u32 = 205;
 /// A wall seen aslant may skip this many texels across before it takes a smaller mip, which also
 /// blurs it downwards.
 const SLANT: f32 = 2.5;
+/// The single row is a pixel thick for each so many of the picture's height, or it would not be seen.
+const HEIGHT_EACH_PIXEL_OF_ROW: usize = 150;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Column {
@@ -55,7 +57,12 @@ impl Column {
         let side_light = if eye.style.shading && axis == 0 { SIDE_LIGHT } else { FULL };
         Self {
             depth,
-            rows: if eye.style.lens == Lens::SingleRow { half_height.min(1) } else { 2 * half_height },
+            rows: match eye.style.lens {
+                Lens::SingleRow => {
+                    (2 * half_height).min((eye.height / HEIGHT_EACH_PIXEL_OF_ROW).max(1) as i32)
+                }
+                Lens::Off | Lens::Columns(_) => 2 * half_height,
+            },
             middle: mip.row(line) as i32 + mip.width as i32 / 2,
             phase: (mip.width as i32 % 2) << (FRACTION - 1),
             half_step: (half_step as i32).min(ONE_TEXEL / 2),

@@ -31,7 +31,7 @@ const GOAL_DEPTH: f64 = 20.0;
 const GHOST_OPACITY: f64 = 0.45;
 const WANDERER_COLOUR: Rgb = Rgb([150, 150, 156]);
 /// Just above a racer's head, in cells over the horizon.
-const LABEL_HEIGHT: f64 = 0.4;
+const LABEL_HEIGHT: f64 = 0.29;
 
 pub struct Props {
     /// Nearest first.

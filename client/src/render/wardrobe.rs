@@ -133,7 +133,7 @@ pub const RACER_STRIDES: usize = 4;
 
 fn texels_needed(level: &Level, halvings: u32) -> usize {
     // The rows of every mip are padded, which is most of the cost of a narrow image.
-let padded = |side: u32| (side >> halvings) as usize + 2 * WIDEST_VECTOR;
+    let padded = |side: u32| (side >> halvings) as usize + 2 * WIDEST_VECTOR;
     let texels = level.images().iter().map(|image| match image {
         Image::Pixels(bitmap) => padded(bitmap.width) * padded(bitmap.height),
         Image::Bundled(_) => 0,

@@ -50,8 +50,10 @@ fn arrows_the_pointer_and_typing_reach_the_right_widget() {
             })
         })
     };
-    [typed("añ"), typed("é"), key(KeyCode::Backspace), typed("xyz"), typed("\u{1b}")].map(&mut send);
-    [key(KeyCode::ArrowDown), key(KeyCode::ArrowRight)].map(&mut send);
+    [typed("añ"), typed("é"), key(KeyCode::Backspace), typed("xyz"), typed("\u{1b}")]
+        .into_iter()
+        .for_each(|gesture| _ = send(gesture));
+    [key(KeyCode::ArrowDown), key(KeyCode::ArrowRight)].into_iter().for_each(|gesture| _ = send(gesture));
     assert_eq!(send(key(KeyCode::Enter)), Some(3));
     assert_eq!(send(Some(Gesture::Click([300.0, 10.0]))), Some(1));
     assert_eq!(send(Some(Gesture::Click([700.0, 10.0]))), None);

@@ -16,6 +16,7 @@ use cubrace_shared::solver::{self, Guide};
 use cubrace_shared::standings::rank;
 use cubrace_shared::time::{Millis, TICKS_PER_SECOND, Tick};
 
+use crate::finish_camera;
 use crate::replica::between;
 use crate::scene::{Figure, FigureKind, Scene};
 use crate::settings::Control;
@@ -151,6 +152,13 @@ impl Watch {
         let figures = (0..race.racers.len()).filter(is_rival).map(figure).collect();
         let mut scene = Scene { seconds: time / TICKS_PER_SECOND as f64, figures, ..Scene::default() };
         scene.camera.pose = glimpse(subject).pose;
+        if let Some(finish) = race.racers[subject].finish {
+            let since =
+                Duration::from_secs_f64(scene.seconds).saturating_sub(Duration::from_millis(finish.0));
+            // The recording ends with the last finish, which leaves no time to glide.
+            let since = if self.time < self.length() { since } else { Duration::MAX };
+            finish_camera::back_away(&mut scene.camera.pose, replay.level.map(), since);
+        }
         scene.show_world(&race.world, time);
         scene.show_belongings(&race.racers[subject], share);
 

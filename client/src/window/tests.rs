@@ -117,6 +117,7 @@ fn running_to_the_goal_shows_the_results_and_backspace_races_again() {
     player.see(|view| matches!(view.phase, Phase::Results(_)));
     player.send(Input::KeyUp(KeyW));
     player.wait(|app| !app.wants_mouse() && app.patience() > Some(Duration::ZERO));
+    assert!(x(player.view()) < 4.0, "the camera backs away from the goal");
     player.tap(Backspace);
     player.see(|view| view.phase == Phase::Racing && x(view) == 1.5);
     player.tap(Escape);
@@ -126,7 +127,7 @@ fn running_to_the_goal_shows_the_results_and_backspace_races_again() {
 #[test]
 fn losing_the_focus_releases_every_key_and_the_mouse() {
     let mut player = Player::racing_on(DEAD_END);
-    [KeyW, ArrowRight].map(|key| player.hold(key));
+    [KeyW, ArrowRight].into_iter().for_each(|key| player.hold(key));
     assert!(player.app.wants_mouse());
     player.send(Input::FocusLost);
     player.race_on_for(300);
@@ -167,7 +168,7 @@ fn settings_pause_a_solo_race_and_the_field_of_view_is_saved() {
     player.tap(KeyP);
     player.wait(|app| app.patience() > Some(Duration::ZERO));
     let (clock, picture) = (player.view().clock, player.easel.pixels.clone());
-    [ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowRight].map(|key| player.tap(key));
+    [ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowRight].into_iter().for_each(|key| player.tap(key));
     player.wait(|app| app.patience() > Some(Duration::ZERO));
     assert!(player.view().clock == clock && player.easel.pixels != picture && !player.app.wants_mouse());
     assert_eq!(Settings::load(&player.app.desk.plan.folders).unwrap().field_of_view.get(), 68);

@@ -34,8 +34,12 @@ pub fn show(form: &mut Form, occasion: Occasion, legend: Legend, page: &mut usiz
     }
     let request = super::footer(form, &mut sheet, buttons);
 
-    let mut side = sheet.body.cut_right(320.0, 24.0);
-    records(form.canvas, side.cut_bottom(122.0, 8.0), results);
+    // With no rival to rank against, the top ten takes the place of the standings.
+    let is_alone = occasion.is_solo && results.standings.len() == 1;
+    let mut side = sheet.body.cut_right(if is_alone { 430.0 } else { 320.0 }, 24.0);
+    if !is_alone {
+        records(form.canvas, side.cut_bottom(122.0, 8.0), results, 2);
+    }
     if let Some(level) = &occasion.view.level {
         trails(form.canvas, side, level.map(), results);
     }
@@ -48,12 +52,15 @@ pub fn show(form: &mut Form, occasion: Occasion, legend: Legend, page: &mut usiz
         _ if !occasion.is_solo => occasion.chat(form.canvas, sheet.body.cut_bottom(102.0, 4.0), legend),
         Some(par) => levels::targets(
             form.canvas,
-            sheet.body.cut_top(34.0, 10.0).inset(40.0, 0.0).moved(20.0, 0.0),
+            sheet.body.cut_top(34.0, 10.0).inset(20.0, 0.0).moved(10.0, 0.0),
             par,
         ),
         None => {}
     }
-    standings(form, sheet.body, results, own, page);
+    match is_alone {
+        true => records(form.canvas, sheet.body, results, 1),
+        false => standings(form, sheet.body, results, own, page),
+    }
     request
 }
 
@@ -80,8 +87,10 @@ fn headline(canvas: &mut Canvas, rect: Rect, own: &Standing, par: Option<Millis>
     let (time, size) = own.time.map_or(("Did not finish".into(), 32.0), |time| (time.to_string(), 44.0));
     canvas.label(&time, top, Pen::display(size));
     let remark = own.verdict.and_then(RecordVerdict::remark).map(String::from);
-    let words: Vec<_> =
-        medal.map(|medal| format!("{} medal", medal.name())).into_iter().chain(remark).collect();
+    let award = own.time.map(|_| format!("{} medal", medal.map_or("No", Medal::name)));
+    let driver = own.profile.driver;
+    let excuse = (driver != Driver::Person).then(|| format!("driven by the {}", driver.name()));
+    let words: Vec<_> = [award, remark.or(excuse)].into_iter().flatten().collect();
     let colour = if own.verdict.is_some_and(RecordVerdict::is_best) { Colour::MINT } else { Colour::MUTED };
     canvas.label(&words.join("  ·  "), rest, Pen::bold(14.0).colour(colour));
 }
@@ -134,11 +143,11 @@ fn trails(canvas: &mut Canvas, rect: Rect, map: &Map, results: &Results) {
     }
 }
 
-fn records(canvas: &mut Canvas, mut rect: Rect, results: &Results) {
+fn records(canvas: &mut Canvas, mut rect: Rect, results: &Results, columns: usize) {
     canvas.label("TOP TEN", rect.cut_top(22.0, 0.0), Pen::caption());
-    let rows = rect.grid(2, 1, 12.0).flat_map(|column| column.grid(1, RECORDS / 2, 0.0));
+    let rows = rect.grid(columns, 1, 12.0).flat_map(|column| column.grid(1, RECORDS / columns, 0.0));
     for (index, mut row) in rows.enumerate() {
-        let pen = Pen::plain(12.0).colour(if index == 0 { Colour::GOLD } else { Colour::CREAM });
+        let pen = Pen::plain(0.6 * row.height).colour(if index == 0 { Colour::GOLD } else { Colour::CREAM });
         canvas.label(&(index + 1).to_string(), row.cut_left(17.0, 6.0), Pen::caption().right());
         match results.records.get(index) {
             Some(record) => {

@@ -70,7 +70,7 @@ impl Overlay {
         if all_hidden(lanes::vectors::<S>(&view.within(&across.pixels))) {
             return;
         }
-        let (mut lines, mut inked) = ([BLANK_ROW; ROWS], u32::MAX..0);
+        let (mut lines, mut inked) = ([BLANK_ROW; ROWS], Range { start: u32::MAX, end: 0 });
         for (line, y) in lines.iter_mut().zip(band.top..) {
             if down.pixels.contains(&y) {
                 let row = (down.at(y) >> FRACTION) as u32;

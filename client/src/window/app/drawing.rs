@@ -7,7 +7,6 @@ use crate::hud::FrameCost;
 use crate::render::{Frame, Timings};
 use crate::scene::Scene;
 use crate::ui::Canvas;
-use crate::view::LinkFigures;
 use crate::window::screenshot;
 
 impl App {
@@ -47,7 +46,7 @@ impl App {
     fn draw_over(&mut self, frame: &mut Frame, now: Instant) {
         let Self { viewport, desk, .. } = self;
         let canvas = &mut Canvas::new(frame, &mut self.kit);
-        let mut link = LinkFigures::default();
+        let mut link = None;
         match (&mut self.screen, &mut self.menu) {
             (Screen::Menu, Some(menu)) if self.dialog.is_none() => {
                 _ = menu.show(canvas, None, &mut desk.settings, &desk.names)
@@ -55,7 +54,7 @@ impl App {
             (Screen::Menu, _) => {}
             (Screen::Play(play), _) => {
                 play.draw(canvas, viewport, desk);
-                link = play.view.link;
+                link = (!play.is_solo()).then_some(play.view.link);
             }
             (Screen::Watch(watch), _) => {
                 match watch.from_above {

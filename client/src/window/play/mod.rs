@@ -10,11 +10,12 @@ use cubrace_server::bundle::Bundle;
 use cubrace_shared::standings::Driver;
 
 use super::held::Held;
+use crate::finish_camera;
 use crate::menu::race::Pause;
 use crate::replica::Command;
 use crate::session::{Connection, Failure, Plan, Session, Status, Venue};
 use crate::ui::Focus;
-use crate::view::{Cue, Phase, View};
+use crate::view::{Cue, Phase, Role, View};
 
 /// The finish is seen before the results cover it, and a lobby that is over at once is not shown.
 const RESULTS_DELAY: Duration = Duration::from_millis(1100);
@@ -41,6 +42,7 @@ pub struct Play {
     page: usize,
     now: Instant,
     phase_began: Instant,
+    finished: Option<Instant>,
     chat_until: Instant,
 }
 
@@ -68,6 +70,7 @@ impl Play {
             page: 0,
             now,
             phase_began: now,
+            finished: None,
             chat_until: now,
         }
     }
@@ -88,6 +91,10 @@ impl Play {
         }
         if cues.contains(&Cue::Chat) {
             self.chat_until = now + CHAT_STAYS;
+        }
+        self.finished = matches!(view.role, Role::Finished { .. }).then(|| self.finished.unwrap_or(now));
+        if let (Some(finished), Some(level)) = (self.finished, &view.level) {
+            finish_camera::back_away(&mut view.scene.camera.pose, level.map(), now - finished);
         }
         let (was_still, old) = (self.is_still(), &self.view);
         let has_changed = (&view.phase, &view.round, &view.members, &view.chat, view.link.is_silent)

@@ -73,7 +73,9 @@ impl Play {
 
     fn waiting_words(&self) -> String {
         match (&self.view.round, &self.plan.venue) {
-            (Some(round), _) if self.status.download.is_some() => format!("Fetching {}", round.name),
+            (Some(round), Venue::Remote(_)) if self.status.download.is_some() => {
+                format!("Fetching {}", round.name)
+            }
             (Some(round), _) => round.name.clone(),
             (None, Venue::Remote(remote)) => format!("Connecting to {}…", remote.address),
             (None, Venue::Local { .. }) => "Loading…".into(),
@@ -84,7 +86,7 @@ impl Play {
         let (screen, legend) = (canvas.screen(), desk.legend());
         let ([x, y], shows_help) = (screen.centre(), self.shows_help(&desk.settings));
         if shows_help {
-            help::draw(canvas, legend, desk.settings.arrows_move);
+            help::draw(canvas, legend, desk.settings.arrows_move, self.is_solo());
         }
         if self.view.phase == Phase::Racing && self.view.role != Role::Racing {
             canvas.hint_strip(&self.onlooker_hints(legend), [x, screen.bottom() - 33.0]);
