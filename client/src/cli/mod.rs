@@ -52,11 +52,13 @@ enum Command {
 }
 
 pub fn main(bundle: &'static Bundle) -> ExitCode {
-    program::run(Arguments::command(), "warn", |arguments: Arguments| match arguments.command {
-        Some(Command::Shot(shot)) => shot.run(bundle),
-        Some(Command::Bench(bench)) => bench.run(bundle),
-        Some(Command::Discover(discover)) => discover.run(),
-        Some(Command::Swarm(swarm)) => swarm.run(),
-        None => arguments.play.run(arguments.data.folders()?, bundle),
+    program::run(Arguments::command(), "warn,winit=error,sctk_adwaita=off", |arguments: Arguments| {
+        match arguments.command {
+            Some(Command::Shot(shot)) => shot.run(bundle),
+            Some(Command::Bench(bench)) => bench.run(bundle),
+            Some(Command::Discover(discover)) => discover.run(),
+            Some(Command::Swarm(swarm)) => swarm.run(),
+            None => arguments.play.run(arguments.data.folders()?, bundle),
+        }
     })
 }

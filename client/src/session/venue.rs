@@ -24,9 +24,8 @@ pub async fn play(
     shared: Arc<Shared>,
     mut stopped: watch::Receiver<bool>,
 ) -> Result<(), Failure> {
-    // A handler outlives its session, so one is set only where the program ends with the session.
-    let signal =
-        (plan.headless || plan.json).then(program::stop_signal).transpose().map_err(Failure::other)?;
+    // A handler outlives its session, so the window, which may have many, sets its own.
+    let signal = plan.headless.then(program::stop_signal).transpose().map_err(Failure::other)?;
     let mut stop = std::pin::pin!(async move {
         tokio::select! {
             _ = stopped.wait_for(|&stop| stop) => {}

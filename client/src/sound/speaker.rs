@@ -1,6 +1,7 @@
 //! The [`Speaker`] owns the sound device, on a thread of its own because opening one can be slow.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::Duration;
@@ -59,7 +60,10 @@ impl Speaker {
 fn serve(first: Sound, sounds: &Receiver<Sound>) -> MaResult<()> {
     let (to_mixer, voices) = mpsc::sync_channel(QUEUE);
     let mut mixer = Mixer::default();
-    let context = ContextBuilder::new().preferred_backends(BACKENDS).build()?;
+    // With no sound card, ALSA would fill the terminal with its complaints.
+    let has_card = Path::new("/dev/snd").exists();
+    let backends = BACKENDS.into_iter().filter(|backend| has_card || !matches!(backend, Backend::Alsa));
+    let context = ContextBuilder::new().preferred_backends(backends).build()?;
     let mut device = DeviceBuilder::playback()
         .f32()
         .context(&context)

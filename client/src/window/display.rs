@@ -1,7 +1,9 @@
-//! Reaching the display, and asking it about the keyboard.
+//! Reaching the display, and all that differs from one kind to another.
 
 use anyhow::anyhow;
 use winit::event_loop::EventLoop;
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
+use winit::window::{Window, WindowAttributes};
 
 use crate::ui::KeyNames;
 
@@ -21,6 +23,26 @@ pub fn connect() -> anyhow::Result<EventLoop<()>> {
     })
 }
 
+pub fn window_attributes() -> WindowAttributes {
+    let attributes = Window::default_attributes().with_title("Cubrace");
+    // Wayland's app id and X11's class, by which a desktop knows the window.
+    #[cfg(all(unix, not(target_os = "macos")))]
+    let attributes =
+        winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "cubrace", "cubrace");
+    attributes
+}
+
+pub fn x11_id(window: &Window) -> Option<u32> {
+    let RawWindowHandle::Xlib(handle) = window.window_handle().ok()?.as_raw() else { return None };
+    Some(handle.window as _)
+}
+
+/// With no window manager, X11 gives no window the focus, and winit then drops every key.
+pub fn take_unmanaged_focus(_window: &Window) {
+    #[cfg(all(unix, not(target_os = "macos")))]
+    x11_id(_window).and_then(unix::take_unmanaged_focus);
+}
+
 /// What is printed on the keys, where the system will say. Elsewhere each is learnt when pressed.
 pub fn key_names() -> KeyNames {
     #[cfg(all(unix, not(target_os = "macos")))]
@@ -36,7 +58,7 @@ mod unix {
     use winit::keyboard::PhysicalKey;
     use winit::platform::scancode::PhysicalKeyExtScancode;
     use x11rb::connection::Connection;
-    use x11rb::protocol::xproto::ConnectionExt;
+    use x11rb::protocol::xproto::{ConnectionExt, EventMask, InputFocus};
 
     use crate::ui::KeyNames;
 
@@ -59,6 +81,15 @@ mod unix {
              Install libxkbcommon-x11-0 (Debian, Ubuntu) or libxkbcommon-x11 (Fedora, Arch)."
         );
         Ok(())
+    }
+
+    pub fn take_unmanaged_focus(window: u32) -> Option<()> {
+        let (server, screen) = x11rb::connect(None).ok()?;
+        let root = server.get_window_attributes(server.setup().roots[screen].root).ok()?.reply().ok()?;
+        if root.all_event_masks.contains(EventMask::SUBSTRUCTURE_REDIRECT) {
+            return None;
+        }
+        server.set_input_focus(InputFocus::POINTER_ROOT, window, x11rb::CURRENT_TIME).ok()?.check().ok()
     }
 
     pub fn key_names() -> Option<KeyNames> {

@@ -21,7 +21,9 @@ use std::time::Instant;
 
 use anyhow::Context;
 use cubrace_server::bundle::Bundle;
+use cubrace_server::program;
 use cubrace_shared::replay::Replay;
+use winit::event_loop::EventLoopProxy;
 
 use crate::session::Plan;
 use crate::settings::Settings;
@@ -43,8 +45,23 @@ pub fn run(
 ) -> anyhow::Result<()> {
     let settings = Settings::load(&plan.folders)?;
     let event_loop = display::connect()?;
+    stop_on_a_signal(event_loop.create_proxy())?;
     let desk = desk::Desk::new(bundle, plan, settings, display::key_names());
     let mut shell = shell::Shell::new(app::App::new(opening, desk, Instant::now()), size, bundle);
     let ran = event_loop.run_app(&mut shell).context("the window failed");
-    shell.finish().and(ran)
+    shell.outcome().and(ran)
+}
+
+/// Ctrl-C then leaves as Esc does: guests are told, and the replay and the settings are saved.
+fn stop_on_a_signal(event_loop: EventLoopProxy<()>) -> std::io::Result<()> {
+    let runtime = program::runtime()?;
+    let signal = {
+        let _within = runtime.enter();
+        program::stop_signal()?
+    };
+    std::thread::spawn(move || {
+        runtime.block_on(signal);
+        event_loop.send_event(())
+    });
+    Ok(())
 }

@@ -2,6 +2,10 @@
 
 use winit::window::CursorGrabMode;
 
+/// Counts. The tablet of a virtual machine or a remote desktop reports where it is, from 0 to 32,767
+/// or more, and winit passes that on as a motion. No hand moves a mouse this far between two reports.
+const FURTHEST_MOTION: f64 = 4000.0;
+
 #[derive(Default)]
 pub struct Mouse {
     /// None while it is free. `Some(CursorGrabMode::None)` steers though it could not be held.
@@ -9,6 +13,7 @@ pub struct Mouse {
     /// X11 reports each motion twice while the pointer is confined.
     echoes_when_confined: bool,
     awaited_echo: Option<(f64, f64)>,
+    awaits_jump: bool,
     /// Of a notch, from a touchpad.
     wheel_remainder: f64,
 }
@@ -20,6 +25,16 @@ impl Mouse {
 
     pub fn is_captured(&self) -> bool {
         self.capture.is_some()
+    }
+
+    /// It steers, but nothing keeps it in the window.
+    pub fn is_loose(&self) -> bool {
+        self.capture == Some(CursorGrabMode::None)
+    }
+
+    /// The pointer has been put somewhere else, and the next motion may include the way there.
+    pub fn expect_a_jump(&mut self) {
+        self.awaits_jump = true;
     }
 
     /// X11 cannot lock the pointer and macOS cannot confine it, so `grab` is tried with each.
@@ -34,6 +49,9 @@ impl Mouse {
 
     /// How far a raw motion turns the view, in counts to the right.
     pub fn look(&mut self, motion: (f64, f64)) -> Option<f64> {
+        if std::mem::take(&mut self.awaits_jump) || motion.0.hypot(motion.1) > FURTHEST_MOTION {
+            return None;
+        }
         if self.capture? == CursorGrabMode::Confined && self.echoes_when_confined {
             if self.awaited_echo.take() == Some(motion) {
                 return None;
@@ -67,6 +85,11 @@ mod tests {
         for supported in [Some(CursorGrabMode::Locked), Some(CursorGrabMode::Confined), None] {
             assert_eq!(turn_with(false, supported, &[3.0, 3.0, 4.0]), 10.0);
         }
+    }
+
+    #[test]
+    fn a_tablets_position_does_not_spin_the_view() {
+        assert_eq!(turn_with(false, Some(CursorGrabMode::Locked), &[16_384.0, 3.0]), 3.0);
     }
 
     #[test]

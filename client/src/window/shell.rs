@@ -8,15 +8,15 @@ use anyhow::{Context, anyhow};
 use cubrace_server::bundle::Bundle;
 use softbuffer::Surface;
 use winit::application::ApplicationHandler;
-use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize, Size};
 use winit::event::{DeviceEvent, DeviceId, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
-use winit::keyboard::PhysicalKey;
+use winit::keyboard::{ModifiersState, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
-use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{CursorGrabMode, Fullscreen, Icon, Window, WindowId};
 
 use super::app::{App, Input};
+use super::display;
 use super::mouse::Mouse;
 use super::pacer::Pacer;
 use crate::hud::FrameCost;
@@ -37,6 +37,7 @@ pub struct Shell {
     pacer: Pacer,
     mouse: Mouse,
     speaker: Speaker,
+    modifiers: ModifiersState,
     has_focus: bool,
     is_covered: bool,
     fault: Option<anyhow::Error>,
@@ -52,21 +53,22 @@ impl Shell {
             pacer: Pacer::new(Instant::now()),
             mouse: Mouse::default(),
             speaker: Speaker::start(),
+            modifiers: ModifiersState::empty(),
             has_focus: false,
             is_covered: false,
             fault: None,
         }
     }
 
-    pub fn finish(self) -> anyhow::Result<()> {
-        let outcome = self.app.finish();
-        self.fault.map_or(outcome, Err)
+    /// Once the event loop has ended.
+    pub fn outcome(self) -> anyhow::Result<()> {
+        self.fault.map_or(Ok(()), Err)
     }
 
     fn open(&mut self, event_loop: &ActiveEventLoop) -> anyhow::Result<()> {
-        let attributes = Window::default_attributes().with_title("Cubrace").with_inner_size(self.size);
+        let attributes = display::window_attributes().with_inner_size(self.size);
         let window = Rc::new(event_loop.create_window(attributes.with_window_icon(self.icon.take()))?);
-        self.mouse = Mouse::new(matches!(window.window_handle()?.as_raw(), RawWindowHandle::Xlib(_)));
+        self.mouse = Mouse::new(display::x11_id(&window).is_some());
         let context = softbuffer::Context::new(window.clone()).map_err(unshared)?;
         self.surface = Some(Surface::new(&context, window).map_err(unshared)?);
         self.follow_display();
@@ -90,12 +92,15 @@ impl Shell {
             return Ok(());
         };
         surface.resize(width, height).map_err(unshared)?;
+        let window = surface.window().clone();
         let mut buffer = surface.buffer_mut().map_err(unshared)?;
         let began = Instant::now();
         let frame =
             &mut Frame { pixels: &mut buffer, width: size.width as usize, height: size.height as usize };
         let timings = self.app.draw(frame);
         let drawing = began.elapsed();
+        // Wayland never says that a window is hidden, but after this it asks for no frames while it is.
+        window.pre_present_notify();
         buffer.present().map_err(unshared)?;
         let (rays, paint, present) = (timings.rays, timings.paint, began.elapsed() - drawing);
         self.app.note_cost(FrameCost {
@@ -114,7 +119,10 @@ impl Shell {
             return Some(Input::KeyUp(key));
         }
         self.app.desk.names.learn(key, event.key_without_modifiers().to_text().unwrap_or_default());
-        Some(Input::KeyDown { key, typed: event.text.unwrap_or_default().into(), is_repeat: event.repeat })
+        // winit gives Ctrl+V the text "v".
+        let is_shortcut = self.modifiers.intersects(ModifiersState::CONTROL | ModifiersState::SUPER);
+        let typed = event.text.filter(|_| !is_shortcut).unwrap_or_default().into();
+        Some(Input::KeyDown { key, typed, is_repeat: event.repeat })
     }
 
     fn translate(&mut self, event: WindowEvent) -> Option<Input> {
@@ -144,14 +152,42 @@ impl Shell {
             window.set_fullscreen(window.fullscreen().xor(Some(Fullscreen::Borderless(None))));
         }
         let wants_mouse = self.has_focus && self.app.wants_mouse();
-        if wants_mouse != self.mouse.is_captured() {
-            let grab = |mode| window.set_cursor_grab(mode).is_ok();
-            window.set_cursor_visible(!wants_mouse);
-            if wants_mouse {
-                self.mouse.capture(grab);
-            } else {
-                grab(CursorGrabMode::None);
-                self.mouse.free();
+        if wants_mouse && !self.mouse.is_captured() {
+            self.capture_mouse(window);
+        } else if !wants_mouse && self.mouse.is_captured() {
+            window.set_cursor_visible(true);
+            let _ = window.set_cursor_grab(CursorGrabMode::None);
+            self.mouse.free();
+        }
+    }
+
+    fn capture_mouse(&mut self, window: &Window) {
+        // macOS locks the pointer wherever it is, and outside the window a click would lose the focus.
+        if cfg!(target_os = "macos") {
+            let size = window.inner_size();
+            let _ = window.set_cursor_position(PhysicalPosition::new(size.width / 2, size.height / 2));
+            self.mouse.expect_a_jump();
+        }
+        window.set_cursor_visible(false);
+        self.mouse.capture(|mode| window.set_cursor_grab(mode).is_ok());
+    }
+
+    fn take(&mut self, input: Input) {
+        // X11 refuses a grab while the window manager still has its own, as it does after Alt+Tab.
+        if matches!(input, Input::KeyDown { is_repeat: false, .. } | Input::ButtonDown)
+            && let Some(window) = self.window().filter(|_| self.mouse.is_loose())
+        {
+            self.capture_mouse(&window);
+        }
+        self.app.handle(input, Instant::now());
+    }
+
+    fn cover(&mut self, is_covered: bool) {
+        self.is_covered = is_covered;
+        if let Some(window) = self.window().filter(|_| !is_covered) {
+            window.request_redraw();
+            if !self.has_focus {
+                display::take_unmanaged_focus(&window);
             }
         }
     }
@@ -181,15 +217,17 @@ impl ApplicationHandler for Shell {
                 self.fault = self.draw().context("cannot draw in the window").err()
             }
             WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => self.follow_display(),
-            WindowEvent::Occluded(true) => self.is_covered = true,
-            WindowEvent::Occluded(false) | WindowEvent::Resized(_) => {
-                self.is_covered = false;
-                self.window().iter().for_each(|window| window.request_redraw());
-            }
-            event => {
-                self.translate(event).into_iter().for_each(|input| self.app.handle(input, Instant::now()))
-            }
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::Occluded(is_covered) => self.cover(is_covered),
+            // That is how Windows tells of minimising.
+            WindowEvent::Resized(size) => self.cover(size.width == 0 || size.height == 0),
+            event => self.translate(event).into_iter().for_each(|input| self.take(input)),
         }
+    }
+
+    /// A signal has asked the program to stop.
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
+        event_loop.exit();
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
@@ -218,8 +256,10 @@ impl ApplicationHandler for Shell {
         event_loop.set_control_flow(self.next_frame().map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
+    /// The race is left here, because after Cmd+Q on macOS the event loop never returns.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.surface = None;
+        self.fault = self.fault.take().or(self.app.finish().err());
     }
 }
 

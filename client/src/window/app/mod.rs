@@ -142,13 +142,13 @@ impl App {
     }
 
     /// Leaves any race, and says how it all went.
-    pub fn finish(mut self) -> anyhow::Result<()> {
+    pub fn finish(&mut self) -> anyhow::Result<()> {
         let left = self.close_screen().map_or(Ok(()), |(_, failure)| Err(failure.into()));
         let screenshot = self.screenshot.take().and_then(|saving| saving.join().ok()?.err());
         for error in self.desk.save_changes().err().into_iter().chain(screenshot) {
             tracing::warn!("{error:#}");
         }
-        self.failure.map_or(left, Err)
+        self.failure.take().map_or(left, Err)
     }
 
     /// It is also called before each key, so that a key counts for just as long as it was held.
