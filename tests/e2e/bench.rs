@@ -1,16 +1,13 @@
 //! `client bench`: what it reports, but never how fast.
 
-use serde_json::Value;
-
-use crate::shot::Room;
+use crate::programs::Sandbox;
 
 #[test]
 fn each_way_to_bench_prints_one_line_of_figures() {
-    let room = Room::new();
-    for way in ["room.cub", "room.cub --threads 3", "maze:1 --route", "--racers 256"] {
-        let output = room.client(&format!("bench {way} --size 161x90 --frames 8 --json"));
-        assert!(output.status.success(), "{way}: {}", String::from_utf8_lossy(&output.stderr));
-        let figures: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let sandbox = Sandbox::new();
+    for way in ["", "--threads 3", "maze:1 --route", "--racers 256", "--hud"] {
+        let lines = sandbox.client(&format!("bench {way} --size 161x90 --frames 8 --json")).end().json();
+        let [figures] = &lines[..] else { panic!("{way}: {lines:?}") };
         let [frame, p99, fill] =
             ["frame_ms", "p99_ms", "fill_ms"].map(|name| figures[name].as_f64().unwrap());
         assert!(0.0 < frame && frame <= p99 && 0.0 < fill, "{way}: {figures}");
@@ -19,8 +16,8 @@ fn each_way_to_bench_prints_one_line_of_figures() {
 
 #[test]
 fn a_count_past_its_limit_is_refused() {
-    let room = Room::new();
+    let sandbox = Sandbox::new();
     for (option, count) in [("--frames", 0), ("--threads", 0), ("--threads", 9999), ("--racers", 9999)] {
-        room.assert_refuses(&format!("bench room.cub {option} {count}"), 2, option);
+        sandbox.client(&format!("bench {option} {count}")).end().assert_misused(option);
     }
 }

@@ -118,6 +118,12 @@ impl Running {
         fs::read_to_string(self.errors.path()).unwrap()
     }
 
+    #[cfg(target_os = "linux")]
+    #[track_caller]
+    pub fn next_line(&mut self) -> String {
+        self.lines.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no line came: {}", self.errors()))
+    }
+
     #[track_caller]
     pub fn wait_for(&mut self, event: &str) -> Value {
         loop {
@@ -190,6 +196,13 @@ impl Ended {
     pub fn event(&self, name: &str) -> Value {
         let found = self.json().into_iter().find(|value| value["event"] == name);
         found.unwrap_or_else(|| panic!("no `{name}` in {:#?}", self.lines))
+    }
+
+    /// Asserts that it was wrong usage, explained with these words.
+    #[track_caller]
+    pub fn assert_misused(&self, words: &str) {
+        let is_explained = self.errors.starts_with("Error\n") && self.errors.contains(words);
+        assert!(self.code == Some(2) && is_explained, "{:?}: {}", self.code, self.errors);
     }
 
     /// Asserts that it was refused, as the command line promises, with all these words.
