@@ -25,7 +25,8 @@ pub struct Admin {
     #[arg(long, value_name = "HOST[:PORT]", global = true)]
     server: Option<String>,
     /// Print JSON objects, one a line
-    #[arg(long, global = true)]
+    // A global option shows in the commands above it too, so its id must differ from the server's own.
+    #[arg(id = "admin_json", long = "json", global = true)]
     json: bool,
 }
 
