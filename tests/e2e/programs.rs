@@ -118,10 +118,10 @@ impl Running {
         fs::read_to_string(self.errors.path()).unwrap()
     }
 
+    /// None if it ends first.
     #[cfg(target_os = "linux")]
-    #[track_caller]
-    pub fn next_line(&mut self) -> String {
-        self.lines.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no line came: {}", self.errors()))
+    pub fn next_line(&self) -> Option<String> {
+        self.lines.recv_timeout(PATIENCE).ok()
     }
 
     #[track_caller]
