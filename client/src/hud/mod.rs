@@ -31,7 +31,7 @@ pub use still::StillHud;
 
 use crate::render::Renderer;
 use crate::ui::{Canvas, Colour, Legend};
-use crate::view::{Cue, View};
+use crate::view::{Cue, Role, View};
 use explored::Explored;
 
 /// Between the edge of the screen and what is drawn there.
@@ -89,7 +89,10 @@ impl Hud {
         minimap::draw(canvas, sight, &self.explored);
         dashboard::draw(canvas, sight);
         banner::draw(canvas, sight, self.started);
-        self.notices.draw(canvas, 0.66, sight.now);
+        // The finish's banner lies where they would.
+        if !matches!(sight.view.role, Role::Finished { .. }) {
+            self.notices.draw(canvas, 0.66, sight.now);
+        }
     }
 
     /// In place of the rest: the standings, and all that has been explored.

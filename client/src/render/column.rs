@@ -45,8 +45,16 @@ impl Column {
         let from_left =
             if matches!(face.looking, Compass::North | Compass::East) { along } else { 1.0 - along };
 
+        // The lens squashes the whole wall into its row.
+        let (most_rows, least_cells_per_pixel) = match eye.style.lens {
+            Lens::SingleRow => {
+                let rows = (eye.height / HEIGHT_EACH_PIXEL_OF_ROW).max(1);
+                (rows as i32, (rows as f32).recip())
+            }
+            Lens::Off | Lens::Columns(_) => (i32::MAX, 0.0),
+        };
+        let cells_per_pixel = (depth * (eye.focal as f32).recip()).max(least_cells_per_pixel);
         // The texture is transposed: its width runs down the wall.
-        let cells_per_pixel = depth * (eye.focal as f32).recip();
         let across = f32::from(face.texture.height) * pace.abs() * (1.0 / SLANT);
         let mip = atlas.mip(face.texture, cells_per_pixel * across.max(f32::from(face.texture.width)));
         let line = ((from_left * mip.height as f32) as u32).min(mip.height - 1);
@@ -57,12 +65,7 @@ impl Column {
         let side_light = if eye.style.shading && axis == 0 { SIDE_LIGHT } else { FULL };
         Self {
             depth,
-            rows: match eye.style.lens {
-                Lens::SingleRow => {
-                    (2 * half_height).min((eye.height / HEIGHT_EACH_PIXEL_OF_ROW).max(1) as i32)
-                }
-                Lens::Off | Lens::Columns(_) => 2 * half_height,
-            },
+            rows: (2 * half_height).min(most_rows),
             middle: mip.row(line) as i32 + mip.width as i32 / 2,
             phase: (mip.width as i32 % 2) << (FRACTION - 1),
             half_step: (half_step as i32).min(ONE_TEXEL / 2),

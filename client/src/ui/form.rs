@@ -74,6 +74,13 @@ impl<'c, 'a> Form<'c, 'a> {
         self.take(|gesture| matches!(gesture, Gesture::Key(code, _) if *code == key).then_some(())).is_some()
     }
 
+    /// Where the pointer is, if the gesture is a drag.
+    pub fn take_drag(&mut self) -> Option<Spot> {
+        let pixel =
+            self.take(|gesture| if let Gesture::Drag(pixel) = *gesture { Some(pixel) } else { None })?;
+        Some(self.canvas.spot_of(pixel))
+    }
+
     /// Uses up the gesture, if `read` makes something of it.
     pub fn take<T>(&mut self, read: impl FnOnce(&Gesture) -> Option<T>) -> Option<T> {
         read(self.gesture.as_ref()?).inspect(|_| self.gesture = None)

@@ -58,9 +58,7 @@ impl Form<'_, '_> {
         let (touch, mut track) = self.row(rect, label);
         let figure = track.cut_right(48.0, 12.0);
         let (least, span) = (*range.start(), (range.end() - range.start()) as f32);
-        let drag = |gesture: &Gesture| if let Gesture::Drag(pixel) = *gesture { Some(pixel) } else { None };
-        let dragged =
-            touch.focused.then(|| self.take(drag)).flatten().map(|pixel| self.canvas.spot_of(pixel));
+        let dragged = touch.focused.then(|| self.take_drag()).flatten();
         let value = match touch.clicked_at.or(dragged).filter(|&[x, _]| x > track.x - 24.0) {
             Some([x, _]) => {
                 least + notch * ((x - track.x) / track.width * span / notch as f32).round() as i64

@@ -22,9 +22,7 @@ impl Watch {
         let (title, mut track) = (rest.cut_top(24.0, 0.0), rest.cut_top(24.0, 0.0));
         let switch = track.cut_left(22.0, 10.0);
         Form::run(canvas, &mut Focus::default(), gesture, |form| {
-            let drag =
-                form.take(|gesture| if let Gesture::Drag(pixel) = *gesture { Some(pixel) } else { None });
-            let dragged = drag.map(|pixel| form.canvas.spot_of(pixel)).filter(|&[_, y]| y > deck.y);
+            let dragged = form.take_drag().filter(|&[_, y]| y > deck.y);
             if let Some([x, _]) = form.touch(track).clicked_at.or(dragged) {
                 self.seek(f64::from((x - track.x) / track.width) * self.length());
             }

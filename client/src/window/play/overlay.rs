@@ -17,6 +17,8 @@ impl Play {
         let overview = self.held.has(Control::Standings);
         if self.view.level.is_none() {
             loading::draw(canvas, &self.waiting_words(), self.status.download);
+            let ([x, _], bottom) = (canvas.screen().centre(), canvas.screen().bottom());
+            canvas.hint_strip(&[desk.legend().hint(&[Control::Leave], "Cancel")], [x, bottom - 33.0]);
         } else if !self.shows_panel() && self.pause.is_none() {
             viewport.draw_hud(canvas, &self.view, desk, overview, self.now);
             if !overview {
