@@ -40,7 +40,7 @@ pub enum LoadFault {
 
     #[error("the goal cannot be reached: {0}")]
     Unsolvable(Obstacle),
-    #[error("the goal can be reached, but the autopilot did not get there, so the map has no par time")]
+    #[error("a way leads to the goal, but the autopilot did not get there, so the map has no par time")]
     NoPar,
 }
 
@@ -78,7 +78,9 @@ impl LoadFault {
                 "put a key of that colour where it can be reached before the door"
             }
             Self::Unsolvable(_) => "open a way to the goal, or move it; `server check --plot` draws the map",
-            Self::NoPar => "nothing need change; the map can be played as it is",
+            Self::NoPar => {
+                "try it yourself. Fire cannot be dodged in a corridor one cell wide, so widen it or add niches; or move a lever nearer its portal"
+            }
         };
         fixed.to_owned()
     }

@@ -24,7 +24,7 @@ pub const PATH_LENGTH: usize = 4096;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum MapSource {
     File(PathBuf),
-    /// By its file's stem, such as `01-courtyard`.
+    /// By its file's stem, such as `01-morning-garden`.
     Bundled(String),
     Maze(Recipe),
     /// Another maze each time that it is loaded.
@@ -43,7 +43,7 @@ impl fmt::Display for MapSource {
 }
 
 pub fn printable(path: &Path) -> String {
-    text::plain(&path.to_string_lossy(), PATH_LENGTH)
+    text::plain(&dunce::simplified(path).to_string_lossy(), PATH_LENGTH)
 }
 
 /// The maps that one `MAP` argument names: at least one. A folder gives its `.cub` files, sorted.

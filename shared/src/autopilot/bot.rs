@@ -51,7 +51,10 @@ pub struct Bot {
 impl Bot {
     pub fn new(map: &Map, route: &Route, skill: Skill, seed: u64) -> Self {
         let (mut chance, habits) = (Chance::new(seed), skill.habits());
-        let autopilot = Autopilot::new(with_wrong_turns(map, route, &habits, &mut chance));
+        let autopilot = Autopilot {
+            retraces: true,
+            ..Autopilot::new(with_wrong_turns(map, route, &habits, &mut chance))
+        };
         Self { autopilot, habits, chance, mood: 0 }
     }
 

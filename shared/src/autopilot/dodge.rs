@@ -23,6 +23,8 @@ const RETHINK: u64 = 3;
 pub struct Dodger {
     manoeuvre: Manoeuvre,
     safe_for: u64,
+    /// With no safe plan it runs on regardless, because putting off a hit has failed before.
+    is_bold: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,6 +51,10 @@ impl Manoeuvre {
 }
 
 impl Dodger {
+    pub fn after_a_setback() -> Self {
+        Self { is_bold: true, ..Self::default() }
+    }
+
     /// An input to make instead of the follower's. `follower` is as it was before this tick.
     pub fn overrule(
         &mut self,
@@ -76,7 +82,7 @@ impl Dodger {
             least_bad = std::cmp::max_by_key((survives, manoeuvre), least_bad, |&(ticks, _)| ticks);
         }
         self.safe_for = RETHINK;
-        if hit_in <= LAST_MOMENT {
+        if hit_in <= LAST_MOMENT && !self.is_bold {
             (self.manoeuvre, self.safe_for) = (least_bad.1.cut_to(2 * RETHINK), 0);
         }
         self.manoeuvre.next_input()

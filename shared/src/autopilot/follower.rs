@@ -52,6 +52,15 @@ impl Follower {
         (self.ticks_stuck < STUCK_TICKS).then_some(input)
     }
 
+    /// Goes back to where the route last passed through `cell`, and says whether it had.
+    pub fn retrace_from(&mut self, cell: Cell) -> bool {
+        let Some(aim) = self.route.steps()[..=self.aim].iter().rposition(|step| step.cell == cell) else {
+            return false;
+        };
+        *self = Self { aim, done: aim, farthest_aim: aim, ..Self::new(self.route.clone()) };
+        true
+    }
+
     fn step(&self) -> Step {
         self.route.steps()[self.aim]
     }

@@ -25,11 +25,13 @@ pub struct Autopilot {
     follower: Follower,
     dodger: Dodger,
     replans: u32,
+    /// After a hit it runs the old route again. Bots do, because a search would hold up their room's tick.
+    retraces: bool,
 }
 
 impl Autopilot {
     pub fn new(route: Route) -> Self {
-        Self { follower: Follower::new(route), dodger: Dodger::default(), replans: 0 }
+        Self { follower: Follower::new(route), dodger: Dodger::default(), replans: 0, retraces: false }
     }
 
     pub fn has_given_up(&self) -> bool {
@@ -47,9 +49,13 @@ impl Autopilot {
             return self.dodger.overrule(map, world, racer, &before).unwrap_or(planned);
         }
         self.replans += 1;
+        self.dodger = Dodger::after_a_setback();
+        if self.retraces && racer.immune > 0 && self.follower.retrace_from(racer.body.position.cell()) {
+            return standing;
+        }
         match search(map, Origin::of(racer, world)) {
             Ok(route) => {
-                (self.follower, self.dodger) = (Follower::new(route), Dodger::default());
+                self.follower = Follower::new(route);
                 standing
             }
             Err(_) => Input { action: Some(Action::Respawn), ..standing },

@@ -132,6 +132,12 @@ fn it_does_not_dodge_back_into_the_portal_that_it_came_by() {
 }
 
 #[test]
+fn it_runs_through_fire_that_cannot_be_dodged_on_its_second_of_immunity() {
+    let map = sketch("TILE = firepit west\n11111111111111111\n1E00000000000=0G1\n11111111111111111");
+    assert!(par(&map, &route(&map).unwrap()).is_some_and(|par| par.0 < 15_000));
+}
+
+#[test]
 fn bots_finish_and_the_weak_ones_are_slow() {
     let total_time = |skill| -> u64 {
         let maps = (0..20).filter_map(|seed| settle(strewn(seed, "", "NKDDDD")).ok());

@@ -3,7 +3,7 @@
 use super::header::{Header, HeaderLine};
 use super::key::{Dialect, Key};
 use super::span::Span;
-use super::{Extension, Faults, Place, Problem};
+use super::{Extension, Faults, Limit, Place, Problem, paint};
 use crate::map::limits;
 
 #[derive(Clone, Copy)]
@@ -39,9 +39,15 @@ pub fn split<'a>(text: &'a str, header: &mut Header<'a>, faults: &mut Faults) ->
     let mut rows: Vec<Row> = Vec::new();
     // How many of the rows are surely part of the grid.
     let mut certain = 0;
-    let mut last_line = 1;
-    for span in Span::lines(text) {
+    // Whether a blank row has come since the last of those.
+    let mut has_gap = false;
+    let (mut last_line, mut lines) = (1, Span::lines(text).peekable());
+    while let Some(span) = lines.next() {
         last_line = span.line.unwrap_or(last_line);
+        if last_line - rows.len() > limits::OTHER_LINES {
+            faults.add(Some(Place::at(last_line, 1)), Problem::PastLimit(Limit::OtherLines));
+            break;
+        }
         let grid_start = rows.first().map(|row| row.line);
         let row = Row { line: last_line, text: span.text.trim_end_matches(' ') };
         let is_certain = match (classify(span, header, grid_start.is_some()), grid_start) {
@@ -56,20 +62,24 @@ pub fn split<'a>(text: &'a str, header: &mut Header<'a>, faults: &mut Faults) ->
                 header.add(line, faults);
                 continue;
             }
+            (Line::Doubtful, None) if is_top_wall(span, lines.peek(), header) => true,
             (Line::Doubtful, None) => {
                 let (word, _) = span.first_word();
-                faults.add(word.place(), stray_in_header(word.text, header));
+                faults.add(word.place(), Problem::UnknownKey(word.text.into()));
                 continue;
             }
             (Line::Blank, None) => continue,
             (Line::Blank, Some(_)) if rows.len() > limits::SIDE as usize => continue,
-            (Line::Blank, Some(_)) => false,
-            (Line::Doubtful, Some(_)) => certain == rows.len(),
+            (Line::Blank, Some(_)) => {
+                has_gap = true;
+                false
+            }
+            (Line::Doubtful, Some(_)) => !has_gap && (row.text.contains(['0', '1']) || looks_like_wall(span)),
             (Line::Row, _) => true,
         };
         rows.push(row);
         if is_certain {
-            certain = rows.len();
+            (certain, has_gap) = (rows.len(), false);
         }
         if !row.text.trim().is_empty() && rows.len() > limits::SIDE as usize + 1 {
             certain = rows.len();
@@ -92,21 +102,30 @@ fn classify<'a>(span: Span<'a>, header: &Header<'a>, in_grid: bool) -> Line<'a> 
         _ => {}
     }
     if first == '#' || text.starts_with("//") {
-        // A map may draw its walls with `#`.
-        let is_drawn = header.declares(first) && only_cells && text.len() > 1;
+        // A map may draw its walls with `#`. Within the grid, a row must not vanish for lack of a `TILE`.
+        let is_row_like =
+            || !text.starts_with("# ") && text.chars().all(|c| c == '#' || header.is_grid_character(c));
+        let is_drawn = text.len() > 1
+            && (header.declares(first) && only_cells
+                || in_grid && text.contains(['0', '1']) && is_row_like());
         return if is_drawn { Line::Row } else { Line::Comment };
     }
-    let begins_as_row = matches!(first, '0' | '1') || header.dialect == Dialect::Legend && text.contains('@');
+    let is_value = || text.contains('/') && text.contains('.') || paint::colour(span.trimmed()).is_ok();
+    let begins_as_row = matches!(first, '0' | '1') && (in_grid || !is_value())
+        || header.dialect == Dialect::Legend && text.contains('@');
     if only_cells || begins_as_row { Line::Row } else { Line::Doubtful }
 }
 
-/// No key has a character three times running, and the top wall of a grid nearly always does.
-fn stray_in_header(word: &str, header: &Header) -> Problem {
-    let has_a_run = word.as_bytes().windows(3).any(|run| run[0] == run[1] && run[1] == run[2]);
-    match word.chars().find(|&c| !header.is_grid_character(c)) {
-        Some(symbol) if has_a_run && !word.contains('/') => Problem::RowOfUnknowns(symbol),
-        _ => Problem::UnknownKey(word.into()),
-    }
+/// A grid may start with characters that have no meaning yet, if more of it follows at once.
+fn is_top_wall<'a>(span: Span<'a>, next: Option<&Span<'a>>, header: &Header<'a>) -> bool {
+    looks_like_wall(span)
+        && next.is_some_and(|&next| matches!(classify(next, header, false), Line::Row | Line::Doubtful))
+}
+
+/// No key has a character three times running, and a grid's outer wall nearly always does.
+fn looks_like_wall(span: Span) -> bool {
+    let is_run = |run: &[u8]| run.iter().all(u8::is_ascii_digit) || run.iter().all(|&byte| byte == run[0]);
+    span.first_word().0.text.as_bytes().windows(3).any(is_run) && !span.text.contains(['/', ','])
 }
 
 /// Rows can look like header lines, as `S 0 1` and `C0001` do.

@@ -13,12 +13,14 @@ use crate::map::{Aim, Fire, Kind, Paint};
 const SKY: char = 'z';
 const RACERS_ALLEGIANCE: char = '1';
 
-/// It takes a wall line like `A abcd`, and below that a row with an `@`.
+/// It takes a wall line like `A abcd`, below that a row with an `@`, and no `NO` line.
 pub fn is_used_in(text: &str) -> bool {
     let is_wall =
         |line| split(line).is_some_and(|(key, _, value)| key.is_ascii_uppercase() && names_four(value));
     let is_start_row = |line: Span| line.text.contains('@') && !line.text.contains(['/', '.']);
-    text.contains('@') && Span::lines(text).skip_while(|&line| !is_wall(line)).any(is_start_row)
+    text.contains('@')
+        && Span::lines(text).skip_while(|&line| !is_wall(line)).any(is_start_row)
+        && !Span::lines(text).any(|line| line.first_word().0.text == "NO" && line.text.contains(['.', ':']))
 }
 
 fn names_four(value: Span) -> bool {

@@ -17,8 +17,6 @@ pub enum Problem {
     NoValue(Quoted),
     #[error("the header does not give {} (`{name}`)", .key.purpose())]
     MissingKey { key: Key, name: &'static str },
-    #[error("this looks like a row of the grid, but {} has no meaning there", Quoted::from(*.0))]
-    RowOfUnknowns(char),
     #[error("this key takes an image, not a colour")]
     ColourForImage,
     #[error("this header line comes after the grid, which starts on line {0}")]
@@ -57,6 +55,8 @@ pub enum Problem {
     Leak(Compass),
     #[error("this portal leads to {0}, and the grid has no such portal or floor, so it is only floor")]
     PortalToNowhere(Quoted),
+    #[error("this lever opens no portal that is in the grid")]
+    IdleLever,
     #[error("{0} is not part of the 42 subject")]
     NotInSubject(Extension),
     #[error("the map has more than {0}")]
@@ -66,7 +66,7 @@ pub enum Problem {
 impl Problem {
     pub fn gravity(&self) -> Gravity {
         match self {
-            Self::PortalToNowhere(_) => Gravity::Remark,
+            Self::PortalToNowhere(_) | Self::IdleLever => Gravity::Remark,
             Self::Empty | Self::BareReturns | Self::NoGrid | Self::NoStart | Self::PastLimit(_) => {
                 Gravity::Fatal
             }
@@ -80,7 +80,6 @@ impl Problem {
             Self::MissingKey { key, name } => {
                 return format!("add a line such as `{name} {}` above the grid", key.example());
             }
-            Self::RowOfUnknowns(symbol) => return declaring(*symbol, true),
             Self::ColourForImage => {
                 "name an image; for walls of one colour, add a line like `TILE 1 wall 200,40,40`"
             }
@@ -110,7 +109,8 @@ impl Problem {
             Self::SecondStart(_) => "keep one start, and make the others `0`",
             Self::Tab => "use spaces",
             Self::Leak(_) => "make this cell a wall, or put a wall on that side",
-            Self::PortalToNowhere(_) => "draw the far end in the grid",
+            Self::PortalToNowhere(_) => "draw the far end in the grid, as a portal, floor, start or sprite",
+            Self::IdleLever => "give it the character of a portal, and draw that portal",
             Self::NotInSubject(extension) => extension.mend(),
             Self::PastLimit(_) => "make the map smaller, or split it in two",
         };
@@ -120,11 +120,9 @@ impl Problem {
     /// What the parser did about a guessable problem.
     pub fn guess(&self) -> Option<&'static str> {
         Some(match self {
-            Self::UnknownKey(_)
-            | Self::RowOfUnknowns(_)
-            | Self::TextAfterGrid
-            | Self::Tile(_)
-            | Self::Legend(_) => "the line is skipped",
+            Self::UnknownKey(_) | Self::TextAfterGrid | Self::Tile(_) | Self::Legend(_) => {
+                "the line is skipped"
+            }
             Self::RepeatedKey { .. } | Self::SecondStart(_) => "the first is used",
             Self::NoValue(_) | Self::MissingKey { .. } | Self::ColourForImage | Self::UnnamedImage(_) => {
                 "a default is used"
@@ -151,7 +149,7 @@ fn declaring(symbol: char, touches_outside: bool) -> String {
     } else {
         ("floor", "goal, key, door, sprite, wall")
     };
-    let quote = if symbol == '\'' { '"' } else { '\'' };
+    let quote = if symbol == '\'' || cfg!(windows) { '"' } else { '\'' };
     format!(
         "add `TILE {symbol} {likely}` above the grid (or: {others}), or pass --tile {quote}{symbol} {likely}{quote}"
     )
@@ -208,7 +206,7 @@ pub enum Limit {
     Side,
     #[error("{} cells", limits::CELLS)]
     Cells,
-    #[error("{} different tiles", limits::TILES)]
+    #[error("{} different tiles", limits::TILES - 1)]
     Tiles,
     #[error("{} keys, goals, portals and other objects", limits::OBJECTS)]
     Objects,
@@ -216,6 +214,8 @@ pub enum Limit {
     Levers,
     #[error("{} images", limits::IMAGES)]
     Images,
+    #[error("{} lines outside its grid", limits::OTHER_LINES)]
+    OtherLines,
 }
 
 /// A piece of a user's file, cut short and made safe to print.

@@ -74,7 +74,11 @@ impl<'a> Details<'a, '_> {
             "fireball" => Meaning::Object(Kind::Fireball(self.fire()?)),
             _ => return Err((self.kind, KINDS)),
         };
-        if self.rest.text.is_empty() { Ok(meaning) } else { Err((self.rest, "nothing more")) }
+        if self.rest.text.is_empty() {
+            Ok(meaning)
+        } else {
+            Err((self.rest, "nothing more, and a comment needs a line of its own"))
+        }
     }
 
     /// Takes the next word only if `read` makes something of it.

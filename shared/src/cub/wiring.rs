@@ -34,6 +34,14 @@ impl Wiring {
                 return Err(Limit::Levers);
             }
             wiring.levers.insert(id, circuit);
+            let mut drawn = grid
+                .symbols
+                .iter()
+                .zip(meanings)
+                .filter(|(_, meaning)| matches!(meaning, Meaning::Portal(_)));
+            if !drawn.any(|(symbol, _)| portals.contains(&symbol.character)) {
+                faults.add(grid.places.of(grid.symbols[id].first), Problem::IdleLever);
+            }
             for &portal in portals {
                 let circuits = opened_by.entry(portal).or_default();
                 *circuits = circuits.with(circuit);

@@ -69,10 +69,6 @@ impl KeyRing {
         self.0 & 1 << colour as u8 != 0
     }
 
-    pub const fn has_all(self, other: Self) -> bool {
-        self.0 & other.0 == other.0
-    }
-
     pub const fn count(self) -> u32 {
         self.0.count_ones()
     }

@@ -17,3 +17,5 @@ pub const IMAGES: usize = 256;
 pub const IMAGE_SIDE: u32 = 2048;
 /// Pixels in all of a level's images, which bounds a download and the memory that it takes.
 pub const PIXELS: usize = 8 << 20;
+/// Lines of a file that are not rows of its grid.
+pub const OTHER_LINES: usize = 100_000;

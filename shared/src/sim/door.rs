@@ -68,9 +68,11 @@ impl Doors {
 
     /// Takes effect on the next tick, so that [`Self::settle`] can overrule it for a body in the way.
     pub(super) fn close(&mut self, cell: Cell, now: Tick) {
-        if let Some(door) = self.0.get_mut(&cell).filter(|door| !door.is_closing(now)) {
-            let closes_at = (now + 1).back(SLIDE_TICKS - door.gap(now));
-            *door = Door { open_at: door.open_at.min(now), closes_at };
+        // A door that is part open closes as if it had begun to earlier, which cannot be before the start.
+        if let Some(door) = self.0.get_mut(&cell).filter(|door| !door.is_closing(now))
+            && let Some(closes_at) = (now + 1).0.checked_sub(SLIDE_TICKS - door.gap(now))
+        {
+            *door = Door { open_at: door.open_at.min(now), closes_at: Tick(closes_at) };
         }
     }
 
@@ -113,4 +115,21 @@ fn first_door(map: &Map, from: Point, reach: Point) -> Option<Cell> {
         .skip(1)
         .take_while(|&cell| !map.kind(cell).is_obstacle())
         .find(|&cell| matches!(map.kind(cell), Kind::Door(_)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn closing_and_opening_again_never_gets_a_door_open_sooner() {
+        let cell = Cell::new(1, 1);
+        for start in (0..2 * SLIDE_TICKS).map(Tick) {
+            let mut doors = Doors::default();
+            doors.open(cell, start);
+            doors.close(cell, start + 1);
+            doors.open(cell, start + 2);
+            assert!(!doors.is_open(cell, start + (SLIDE_TICKS - 1)), "{start:?}");
+        }
+    }
 }

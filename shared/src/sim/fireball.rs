@@ -79,8 +79,9 @@ pub(super) fn launch(map: &Map, world: &World, target: Point, fireballs: &mut Ve
     }
     let distance = |cell: Cell| cell.king_steps_to(target.cell());
     let mut sources: Vec<(Cell, Fire)> = (map.fires().iter())
-        .filter(|&&(cell, kind)| {
-            distance(cell) <= RANGE && (world.tick.0 == 0 || matches!(kind, Kind::Firepit(_)))
+        .filter(|&&(cell, kind)| match kind {
+            Kind::Firepit(_) => distance(cell) <= RANGE,
+            _ => world.tick.0 == 0,
         })
         .filter_map(|&(cell, kind)| Some((cell, kind.fire()?)))
         .collect();

@@ -16,6 +16,8 @@ pub enum Obstacle {
     LeverOutOfReach { portal: Cell },
     #[error("the portal at {portal} is too far from its lever to be reached in 13 seconds")]
     LeverTooFar { portal: Cell },
+    #[error("the portal at {portal} stands in the way, and is always open")]
+    PortalInTheWay { portal: Cell },
     #[error("the way to the goal needs a key or a lever that lies beyond a one-way portal")]
     NoWayBack,
     #[error("the map has too many levers to work out a way through")]
@@ -56,7 +58,18 @@ impl Obstacle {
                 Kind::Portal { opened_by, .. } => Some(Self::at_portal(map, reach, cell, opened_by)),
                 _ => None,
             })
+            .or_else(|| Self::at_open_portal(map, reach))
             .unwrap_or(Self::NoWayBack)
+    }
+
+    fn at_open_portal(map: &Map, reach: &Reach) -> Option<Self> {
+        let is_in_the_way = |&&(cell, kind): &&(Cell, Kind)| {
+            let sides = || cell.neighbours().into_iter().filter(|&side| !map.kind(side).is_obstacle());
+            matches!(kind, Kind::Portal { opened_by: Circuits::NONE, .. })
+                && sides().any(|side| reach.has(map, side))
+                && sides().any(|side| !reach.has(map, side))
+        };
+        map.objects().iter().find(is_in_the_way).map(|&(portal, _)| Self::PortalInTheWay { portal })
     }
 
     fn at_door(map: &Map, reach: &Reach, door: Cell, colour: KeyColour) -> Option<Self> {

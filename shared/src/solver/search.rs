@@ -14,6 +14,8 @@ const STRAIGHT: u32 = 10;
 const DIAGONAL: u32 = 14;
 const PER_SECOND: u64 = 70;
 const DOOR_WAIT: u32 = 14;
+/// A door straight behind another cannot be opened on the approach.
+const NEXT_DOOR_WAIT: u32 = 20;
 /// Not time but risk: a firepit may launch, and a portal that should be shut may be open.
 const HAZARD: u32 = 100;
 /// A firepit met head on may have a corridor with no room to dodge, so almost any way round is better.
@@ -236,7 +238,14 @@ impl<'a> Search<'a> {
     fn enter(&mut self, from: Place, cell: Cell, distance: u32) {
         let kind = self.map.kind(cell);
         let time = match kind {
-            Kind::Door(colour) if self.map.admits(colour, from.keys) => distance + DOOR_WAIT,
+            Kind::Door(colour) if self.map.admits(colour, from.keys) => {
+                distance
+                    + if matches!(self.map.kind(from.cell), Kind::Door(_)) {
+                        NEXT_DOOR_WAIT
+                    } else {
+                        DOOR_WAIT
+                    }
+            }
             Kind::Door(_) => return,
             _ if kind.is_obstacle() => return,
             _ => distance,

@@ -97,3 +97,12 @@ fn distance_left_goes_by_way_of_the_key() {
     assert_eq!(guide.distance_left(&map, Cell::new(3, 1), KeyRing::EMPTY), 6);
     assert_eq!(guide.distance_left(&map, Cell::new(3, 1), KeyRing::EMPTY.with(KeyColour::Gold)), 2);
 }
+
+#[test]
+fn an_open_portal_that_cannot_be_passed_is_named() {
+    let map = sketch("TILE ( portal )\nTILE ) portal (\n111111111\n1E0(0G1)1\n111111111");
+    assert_eq!(
+        settle(map).err().map(|unsolvable| unsolvable.why),
+        Some(Obstacle::PortalInTheWay { portal: Cell::new(3, 1) })
+    );
+}

@@ -109,8 +109,30 @@ fn lenient_mode_guesses_at_characters_and_tabs() {
 }
 
 #[test]
-fn a_top_wall_of_unknown_characters_is_not_called_a_key() {
-    assert_eq!(errors(&format!("{HEADER}4444\n{ROOM}"), Mode::Normal), ["7:1 RowOfUnknowns"]);
+fn walls_of_unknown_characters_are_part_of_the_grid() {
+    for grid in ["4444\n1N01\n1111", "4545\n4N05\n5454", "xxxx\nxN0x\nxxxx", "1111\n#N01\n1111"] {
+        let text = format!("{HEADER}{grid}");
+        assert!(
+            errors(&text, Mode::Normal).iter().all(|fault| fault.ends_with("UnknownCharacter")),
+            "{grid}"
+        );
+        let map = parse(&text, Mode::Lenient, &[]).map.unwrap();
+        assert_eq!((map.width(), map.height(), map.start().cell), (4, 3, Cell::new(1, 1)), "{grid}");
+    }
+}
+
+#[test]
+fn stray_text_beside_the_grid_is_not_taken_for_a_row() {
+    for stray in ["0 ./textures/WOOD_N.xpm", "100,20,30"] {
+        assert_eq!(errors(&format!("{HEADER}{stray}\n{ROOM}"), Mode::Normal), ["7:1 UnknownKey"]);
+    }
+    assert_eq!(errors(&format!("{HEADER}{ROOM}hello there"), Mode::Normal), ["10:1 TextAfterGrid"]);
+}
+
+#[test]
+fn a_lever_that_opens_nothing_is_remarked_on() {
+    let parsed = parse(&format!("{HEADER}TILE ! lever z\n1111\n1N!1\n1111"), Mode::Normal, &[]);
+    assert!(parsed.faults.errors().next().is_none() && parsed.faults.listed[0].problem == Problem::IdleLever);
 }
 
 #[test]
@@ -139,6 +161,8 @@ fn each_limit_is_met_exactly() {
     assert_eq!(problems(&tall(side + 1)), [Problem::PastLimit(Limit::Side)]);
     assert_eq!(problems(&tall(2 * side)), [Problem::PastLimit(Limit::Side)]);
     assert_eq!(problems(&format!("{}{}", wide(side), tall(1000))), [Problem::PastLimit(Limit::Cells)]);
+    let comments = "#\n".repeat(limits::OTHER_LINES);
+    assert_eq!(problems(&format!("{ROOM}{comments}")), [Problem::PastLimit(Limit::OtherLines)]);
     let keys = format!("1{}1\n", "K".repeat(300)).repeat(300);
     assert_eq!(problems(&format!("{ROOM}{keys}")), [Problem::PastLimit(Limit::Objects)]);
 }
