@@ -26,6 +26,8 @@ use crate::sound::Speaker;
 const USUAL_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 /// A window that cannot be seen is not drawn, and its game is looked at only this often.
 const HIDDEN_REST: Duration = Duration::from_millis(100);
+/// Wayland holds a redraw back until it wants a frame. After this long, the game moves on first.
+const STALE: Duration = Duration::from_millis(2);
 /// Of a touchpad's scrolling.
 const PIXELS_EACH_NOTCH: f64 = 40.0;
 
@@ -85,6 +87,9 @@ impl Shell {
     }
 
     fn draw(&mut self) -> anyhow::Result<()> {
+        if self.app.now.elapsed() > STALE {
+            self.app.advance(Instant::now());
+        }
         let Some(surface) = &mut self.surface else { return Ok(()) };
         let size = surface.window().inner_size();
         // A minimised window has no size.

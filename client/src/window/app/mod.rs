@@ -54,7 +54,8 @@ pub struct App {
     is_away: bool,
     wants_screenshot: bool,
     screenshot: Option<JoinHandle<anyhow::Result<PathBuf>>>,
-    now: Instant,
+    /// How far it has been advanced.
+    pub now: Instant,
     attentive_until: Instant,
     needs_drawing: bool,
     quits_at: Option<Instant>,
