@@ -4,7 +4,8 @@
     python3 -m bench.soak target/release [MINUTES]
 
 Each minute it prints the server's memory and late ticks. Beside them is the machine's own noise:
-how often a thread that only sleeps, 60 times a second, woke more than a tick late.
+how often a process that only sleeps, 60 times a second, woke more than a tick late. Those two have
+the first core, and the visitors have the rest.
 """
 
 import math
@@ -13,10 +14,11 @@ import random
 import signal
 import socket
 import sys
-import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from multiprocessing import Process, Value
+from multiprocessing.sharedctypes import Synchronized
 from pathlib import Path
 
 from tests.system.programs import Event, Sandbox, sandbox
@@ -24,6 +26,7 @@ from tests.system.programs import Event, Sandbox, sandbox
 LANES, RACERS_A_LANE = 10, 20
 TICK_S = 1 / 60
 JUNK_A_SECOND = 500
+IDLE_S = 20
 
 
 def come_and_go(box: Sandbox, address: str, lane: int, end: float) -> Counter[str]:
@@ -59,11 +62,11 @@ def send_junk(address: str, end: float) -> None:
             time.sleep(1 / JUNK_A_SECOND)
 
 
-def count_noise(noise: Counter[str], end: float) -> None:
+def count_noise(noise: "Synchronized[int]", end: float) -> None:
     due = time.monotonic()
     while (due := due + TICK_S) < end:
         time.sleep(max(due - time.monotonic(), 0))
-        noise["late"] += time.monotonic() - due > TICK_S
+        noise.value += time.monotonic() - due > TICK_S
 
 
 def lost_records(events: list[Event], records: list[Event]) -> tuple[int, int]:
@@ -77,12 +80,14 @@ def lost_records(events: list[Event], records: list[Event]) -> tuple[int, int]:
 
 
 def main(binaries: str, minutes: str = "30") -> None:
-    seconds, noise = int(minutes) * 60, Counter[str]()
+    seconds, noise, cores = int(minutes) * 60, Value("i"), sorted(os.sched_getaffinity(0))
+    end = time.monotonic() + seconds
+    os.sched_setaffinity(0, cores[:1])
+    Process(target=count_noise, args=(noise, end), daemon=True).start()
     with sandbox(Path(binaries)) as box, ThreadPoolExecutor(LANES + 1) as pool:
         server, address = box.serve("--grace 5", seconds + 120)
+        os.sched_setaffinity(0, cores[1:])
         server.keep_reading()
-        end = time.monotonic() + seconds
-        threading.Thread(target=count_noise, args=(noise, end), daemon=True).start()
         rude = box.run(f"examples/rude_peers {address} {seconds}", seconds=seconds + 60)
         junk = pool.submit(send_junk, address, end)
         lanes = [pool.submit(come_and_go, box, address, lane, end) for lane in range(LANES)]
@@ -92,9 +97,12 @@ def main(binaries: str, minutes: str = "30") -> None:
             print(
                 f"{minute:2} min: {server.mebibytes():5.1f} MiB, {status['racers']:3} racers in "
                 f"{status['rooms']} rooms, tick p99 {status['tick_ms_p99']} ms, "
-                f"{status['late_ticks']} late ticks, noise {noise['late']}",
+                f"{status['late_ticks']} late ticks, noise {noise.value}",
                 flush=True,
             )
+        before = server.cpu_seconds()
+        time.sleep(IDLE_S)
+        print(f"empty again, it takes {(server.cpu_seconds() - before) / IDLE_S:.2%} of a core")
         junk.result()
         print("swarms:", dict(sum((lane.result() for lane in lanes), Counter[str]())))
         print("visits by rude peers:", rude.end()[0])
