@@ -11,6 +11,8 @@ pub const WIDEST_VECTOR: usize = 16;
 /// Where the atlas has a transparent row as long as any, which is also a margin for loads that start
 /// a little before an image.
 pub const BLANK_ROW: usize = 0;
+/// A mip runs on into a repeat of its first rows, so that a few can be read on from any.
+pub const REPEATED_ROWS: usize = 3;
 /// The bits after the point in a position within a texture.
 pub const FRACTION: u32 = 20;
 pub const ONE_TEXEL: i32 = 1 << FRACTION;
@@ -141,6 +143,9 @@ impl Atlas {
                 ink = [[left.min(first), right.max(end)], [top.min(y), y + 1]];
             }
         }
+        for row in picture.pixels.chunks(picture.width).cycle().take(REPEATED_ROWS) {
+            self.texels.extend(row.iter().cycle().take(picture.width + WIDEST_VECTOR));
+        }
         self.mips.push(Mip {
             start,
             first_row,
@@ -162,6 +167,12 @@ impl Atlas {
         let above_one = texels_per_pixel.to_bits().saturating_sub(1.0_f32.to_bits());
         let halvings = above_one.div_ceil(1 << MANTISSA_BITS);
         self.mips[(texture.finest + halvings).min(texture.coarsest) as usize]
+    }
+
+    /// Finest first.
+    #[inline]
+    pub fn mips(&self, texture: Texture) -> &[Mip] {
+        &self.mips[texture.finest as usize..=texture.coarsest as usize]
     }
 
     #[inline]

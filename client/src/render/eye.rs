@@ -13,6 +13,9 @@ use crate::scene::Camera;
 
 /// The depth at which rays give up. A wall there is a few pixels high.
 pub const SIGHT: f64 = 256.0;
+/// Light never falls below this share, so that a long hall can still be read.
+pub const DIMMEST: f32 = 0.3;
+pub const HALF_LIT_DEPTH: f32 = 9.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Eye {
@@ -96,15 +99,14 @@ impl Eye {
         (self.width as f64 / 2.0 + along(self.right) * self.focal / depth, depth)
     }
 
-    /// From 0 to [`FULL`]. It never reaches black, so that a long hall can still be read.
+    /// From 0 to [`FULL`].
     #[inline]
     pub fn light(&self, depth: f32) -> u32 {
-        const DIMMEST: f32 = 0.3;
-        const HALFWAY: f32 = 9.0;
         if !self.style.shading {
             return FULL;
         }
-        let fading = (1.0 - DIMMEST) * HALFWAY * HALFWAY / (HALFWAY * HALFWAY + depth * depth);
+        let half_lit = HALF_LIT_DEPTH * HALF_LIT_DEPTH;
+        let fading = (1.0 - DIMMEST) * half_lit / (half_lit + depth * depth);
         ((DIMMEST + fading) * FULL as f32) as u32
     }
 }

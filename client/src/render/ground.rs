@@ -50,6 +50,12 @@ impl Ground {
         }
     }
 
+    /// Worked out together, so that their divisions overlap.
+    #[inline(always)]
+    pub fn lines<const ROWS: usize>(&self, eye: &Eye, top: i32) -> [GroundLine; ROWS] {
+        std::array::from_fn(|row| self.line(eye, top + row as i32))
+    }
+
     #[inline(always)]
     pub fn line(&self, eye: &Eye, y: i32) -> GroundLine {
         let half_rows = 2 * (y - eye.horizon()) + 1;

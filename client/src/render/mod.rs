@@ -5,7 +5,7 @@
 
 mod atlas;
 mod billboard;
-mod column;
+mod columns;
 mod crew;
 mod eye;
 mod frame;

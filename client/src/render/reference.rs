@@ -6,10 +6,10 @@ use std::ops::Range;
 
 use cubrace_shared::geometry::Cell;
 
-use super::atlas::{FRACTION, Mip, Texture};
+use super::atlas::{Atlas, FRACTION, Mip, ONE_TEXEL, Texture, WIDEST_VECTOR};
 use super::billboard::{Billboard, Opening};
-use super::column::Column;
-use super::eye::{Eye, clip};
+use super::columns::{Aspect, HALF_TEXEL, NEAREST, ray_near};
+use super::eye::{Eye, SIGHT, clip};
 use super::frame::{Lens, Style};
 use super::ground::{CELL_BITS, Ground, WITHIN_CELL};
 use super::pixel::{FULL, OPAQUE, Tint};
@@ -39,6 +39,45 @@ struct Sight<'a> {
     beyond: Vec<Option<Sight<'a>>>,
 }
 
+/// The slice of wall that one ray sees. `Columns` describes the fields.
+#[derive(Clone, Copy)]
+struct Column {
+    depth: f32,
+    rows: i32,
+    middle: i32,
+    phase: i32,
+    half_step: i32,
+    light: u32,
+}
+
+impl Column {
+    const EMPTY: Self = Self { depth: SIGHT as f32, rows: 0, middle: 0, phase: 0, half_step: 0, light: 0 };
+
+    fn new(atlas: &Atlas, eye: &Eye, aspect: &Aspect, x: usize) -> Self {
+        let [facing, sideways] = [aspect.axis, 1 - aspect.axis].map(|axis| {
+            let (start, step) = ray_near(eye, x, axis);
+            start + (x % WIDEST_VECTOR) as f32 * step
+        });
+        let depth = (aspect.distance * facing.recip()).max(NEAREST);
+        let along = aspect.offset + depth * sideways;
+        let from_left = if aspect.starts_on_left { along } else { 1.0 - along };
+
+        let cells_per_pixel = (depth * (eye.focal as f32).recip()).max(aspect.least_cells_per_pixel);
+        let texels = (aspect.texels_across * facing.recip().abs()).max(aspect.texture.width.into());
+        let mip = atlas.mip(aspect.texture, cells_per_pixel * texels);
+        let line = ((from_left * mip.height as f32) as u32).min(mip.height - 1);
+        let half_height = (0.5 / cells_per_pixel + 0.5).min(eye.height as f32) as i32;
+        Self {
+            depth,
+            rows: (2 * half_height).min(aspect.most_rows),
+            middle: mip.row(line) as i32 + mip.width as i32 / 2,
+            phase: mip.width as i32 % 2 * ONE_TEXEL / 2,
+            half_step: ((mip.width as f32 * cells_per_pixel * HALF_TEXEL) as i32).min(ONE_TEXEL / 2),
+            light: eye.light(depth) * aspect.side_light / FULL,
+        }
+    }
+}
+
 impl Trail for BTreeSet<Cell> {
     fn furnished(&mut self, cell: Cell) {
         self.insert(cell);
@@ -59,7 +98,7 @@ impl<'a> Sight<'a> {
         let mut furnished = BTreeSet::new();
         for x in span.clone() {
             if let Some(face) = ray::cast(stage, scene, &eye, start, x, &mut furnished).face {
-                columns[x] = Column::new(&stage.atlas, &eye, &face, x);
+                columns[x] = Column::new(&stage.atlas, &eye, &Aspect::of(&face, &eye), x);
             }
         }
         let depths = &columns.iter().map(|column| column.depth).collect::<Vec<_>>();

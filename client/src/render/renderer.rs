@@ -62,7 +62,7 @@ impl Renderer {
             self.view = View::new(eye, 0);
         }
         let lanes = paint::lanes(self.simd);
-        self.view.survey(&mut Survey { stage, scene, lanes, seen: &mut self.seen }, eye);
+        self.view.survey(&mut Survey { stage, scene, simd: self.simd, lanes, seen: &mut self.seen }, eye);
         self.sky.aim(stage, &eye);
         self.place_labels(stage, scene, frame);
 

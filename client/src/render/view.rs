@@ -4,10 +4,11 @@
 use std::ops::Range;
 
 use cubrace_shared::geometry::Cell;
+use fearless_simd::{Level, dispatch};
 
 use super::atlas::WIDEST_VECTOR;
 use super::billboard::Opening;
-use super::column::Column;
+use super::columns::Columns;
 use super::eye::{Eye, clip};
 use super::ground::Ground;
 use super::props::{OPENINGS, Outlook, Props};
@@ -31,16 +32,6 @@ pub struct View {
     nesting: usize,
 }
 
-/// [`Column`]s field by field, so that a vector loads many at once.
-pub struct Columns {
-    pub depth: Vec<f32>,
-    pub rows: Vec<i32>,
-    pub middle: Vec<i32>,
-    pub phase: Vec<i32>,
-    pub half_step: Vec<i32>,
-    pub light: Vec<u32>,
-}
-
 /// The extremes among the columns of one vector.
 #[derive(Clone, Copy, Default)]
 pub struct Strip {
@@ -53,6 +44,7 @@ pub struct Strip {
 pub struct Survey<'a> {
     pub stage: &'a Stage,
     pub scene: &'a Scene,
+    pub simd: Level,
     /// The columns in a vector.
     pub lanes: usize,
     pub seen: &'a mut Seen,
@@ -86,24 +78,6 @@ impl Trail for Seen {
             *marks |= mark;
             self.cells.push(cell);
         }
-    }
-}
-
-impl Columns {
-    fn new(count: usize) -> Self {
-        let zeros = || vec![0; count];
-        let (depth, light) = (vec![0.0; count], vec![0; count]);
-        Self { depth, rows: zeros(), middle: zeros(), phase: zeros(), half_step: zeros(), light }
-    }
-
-    #[inline(always)]
-    fn set(&mut self, x: usize, column: Column) {
-        self.depth[x] = column.depth;
-        self.rows[x] = column.rows;
-        self.middle[x] = column.middle;
-        self.phase[x] = column.phase;
-        self.half_step[x] = column.half_step;
-        self.light[x] = column.light;
     }
 }
 
@@ -219,17 +193,17 @@ impl View {
 
     fn fill(&mut self, survey: &Survey, columns: Range<usize>, face: Option<Face>) {
         match face {
-            Some(face) => columns
-                .for_each(|x| self.columns.set(x, Column::new(&survey.stage.atlas, &self.eye, &face, x))),
-            None => columns.for_each(|x| self.columns.set(x, Column::EMPTY)),
+            Some(face) => {
+                dispatch!(survey.simd, simd => self.columns.fill(simd, &survey.stage.atlas, &self.eye, &face, columns))
+            }
+            None => self.columns.clear(columns),
         }
     }
 
     fn summarise(&mut self, lanes: usize) {
         let vectors = self.vectors(lanes);
-        for x in (vectors.start * lanes..self.span.start).chain(self.span.end..vectors.end * lanes) {
-            self.columns.set(x, Column::EMPTY);
-        }
+        self.columns.clear(vectors.start * lanes..self.span.start);
+        self.columns.clear(self.span.end..vectors.end * lanes);
         for vector in vectors {
             let columns = vector * lanes..(vector + 1) * lanes;
             let rows = &self.columns.rows[columns.clone()];

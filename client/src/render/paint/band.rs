@@ -11,7 +11,7 @@ use crate::render::frame::{Frame, Lens};
 use crate::render::view::View;
 
 /// Enough for one load of a wall's texels to serve many pixels, and few enough to stay in the cache.
-pub const ROWS: usize = 8;
+pub const ROWS: usize = 16;
 
 /// Always [`ROWS`] rows of whole vectors, so that no kernel has a ragged edge to mind.
 pub struct Band<'a> {
@@ -20,31 +20,40 @@ pub struct Band<'a> {
     pub ranks: [i32; ROWS],
     pub innermost: i32,
     pub outermost: i32,
-    pub rows: [&'a mut [u32]; ROWS],
+    pixels: &'a mut [u32],
+    /// Narrow, so that the compiler knows that no row's start overflows.
+    stride: u32,
 }
 
 impl<'a> Band<'a> {
     #[inline]
     pub fn new(eye: &Eye, top: i32, pixels: &'a mut [u32]) -> Self {
         let ranks: [i32; ROWS] = std::array::from_fn(|row| eye.rank(top + row as i32));
-        let mut rows = pixels.chunks_exact_mut(pixels.len() / ROWS);
         Self {
             top,
             ranks,
             innermost: ranks.into_iter().fold(i32::MAX, i32::min),
             outermost: ranks.into_iter().fold(0, i32::max),
-            rows: std::array::from_fn(|_| rows.next().unwrap_or_default()),
+            stride: (pixels.len() / ROWS) as u32,
+            pixels,
         }
     }
 
-    /// Its first `width` columns.
     #[inline(always)]
-    pub fn up_to(&mut self, width: usize) -> Band<'_> {
-        let mut rows: [&mut [u32]; ROWS] = Default::default();
-        for (part, whole) in rows.iter_mut().zip(&mut self.rows) {
-            *part = &mut whole[..width];
-        }
-        Band { top: self.top, ranks: self.ranks, innermost: self.innermost, outermost: self.outermost, rows }
+    pub fn row(&self, index: usize) -> &[u32] {
+        &self.pixels[index * self.stride as usize..][..self.stride as usize]
+    }
+
+    #[inline(always)]
+    pub fn row_mut(&mut self, index: usize) -> &mut [u32] {
+        &mut self.pixels[index * self.stride as usize..][..self.stride as usize]
+    }
+
+    /// The block of one vector at `x`, and the stride of its rows. One bounds check serves them all.
+    #[inline(always)]
+    pub fn block<S: Simd>(&mut self, x: usize) -> (&mut [u32], usize) {
+        let stride = self.stride as usize;
+        (&mut self.pixels[x..][..(ROWS - 1) * stride + S::u32s::LEN], stride)
     }
 
     #[inline]
@@ -124,9 +133,9 @@ impl Part<'_> {
             if index > 0 && source_of(y) == source_of(y - 1) {
                 self.pixels.copy_within(row.start - self.width..row.start, row.start);
             } else if self.width == eye.width {
-                self.pixels[row].copy_from_slice(&band.rows[source_of(y)][..self.width]);
+                self.pixels[row].copy_from_slice(&band.row(source_of(y))[..self.width]);
             } else {
-                enlarge(simd, band.rows[source_of(y)], eye.width, &mut self.pixels[row]);
+                enlarge(simd, band.row(source_of(y)), eye.width, &mut self.pixels[row]);
             }
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::Painter;
-use super::band::Band;
+use super::band::{Band, ROWS};
 use super::lanes::{self, Tints, load, over};
 use super::overlay::Overlay;
 use super::sampler::Sampler;
@@ -24,17 +24,23 @@ pub fn paint<S: Simd>(simd: S, painter: Painter, view: &View, band: &mut Band, o
             let (strips, coverage) = (&view.strips[..vectors.end], overlay.coverage(vectors.end));
             let shows =
                 |vector: usize| outermost >= strips[vector].fewest_rows && !coverage[vector].is_opaque();
+            let mut lines = None;
             while let Some(first) = vectors.find(|&vector| shows(vector)) {
                 let end = vectors.find(|&vector| !shows(vector)).unwrap_or(vectors.end);
-                for (pixels, y) in band.rows.iter_mut().zip(band.top..) {
-                    let mut row = Row { simd, line: view.ground.line(&view.eye, y), pixels };
+                let lines = lines.get_or_insert_with(|| view.ground.lines::<ROWS>(&view.eye, band.top));
+                for ((index, &line), y) in lines.iter().enumerate().zip(band.top..) {
+                    let mut row = Row { simd, line, pixels: band.row_mut(index) };
                     row.paint(painter, view, y, first * S::u32s::LEN..end * S::u32s::LEN);
                 }
             }
             for plate in &view.props.plates {
                 for index in band.rows_within(&plate.rows) {
                     let line = view.ground.line(&view.eye, band.top + index as i32);
-                    Row { simd, line, pixels: band.rows[index] }.lay_plate(&painter.stage.atlas, view, plate);
+                    Row { simd, line, pixels: band.row_mut(index) }.lay_plate(
+                        &painter.stage.atlas,
+                        view,
+                        plate,
+                    );
                 }
             }
         },
@@ -65,7 +71,7 @@ impl<S: Simd> Row<'_, S> {
         let mut x = run.start;
         while x < run.end {
             let (cover, span) = span_of_one_cover(stage, &line, x..run.end);
-            let sampler = Sampler::new(simd, &stage.atlas, &line, cover);
+            let mut sampler = Sampler::new(simd, &stage.atlas, &line, cover, x);
             x = span.end;
             match sky.filter(|_| !cover.rows.opaque) {
                 None => self.sweep_opaque(span, sampler),
@@ -79,7 +85,7 @@ impl<S: Simd> Row<'_, S> {
                     self.sweep(
                         span,
                         #[inline(always)]
-                        |x| over(simd, light.apply(sampler.sample(x)), sky.sample(x)) & !OPAQUE,
+                        |x| over(simd, light.apply(sampler.next()), sky.sample(x)) & !OPAQUE,
                     );
                 }
             }
@@ -87,42 +93,45 @@ impl<S: Simd> Row<'_, S> {
     }
 
     #[inline(always)]
-    fn sweep_opaque(&mut self, span: Range<usize>, sampler: Sampler<S>) {
+    fn sweep_opaque(&mut self, span: Range<usize>, mut sampler: Sampler<S>) {
         let light = Tints::<S>::finishing(S::u32s::splat(self.simd, self.line.light));
-        // The usual counts get loops of their own, with the crossings unrolled.
-        match sampler.crossings {
-            0 | 1 => self.sweep(
-                span,
-                #[inline(always)]
-                |x| light.apply(sampler.sample_crossing(x, 1)),
-            ),
-            2 => self.sweep(
-                span,
-                #[inline(always)]
-                |x| light.apply(sampler.sample_crossing(x, 2)),
-            ),
-            3 => self.sweep(
-                span,
-                #[inline(always)]
-                |x| light.apply(sampler.sample_crossing(x, 3)),
-            ),
-            _ => self.sweep(
-                span,
-                #[inline(always)]
-                |x| light.apply(sampler.sample(x)),
-            ),
-        }
+        self.paint_span(
+            span,
+            #[inline(always)]
+            |_, pixels| match sampler.patch_rows() {
+                Some(1 | 2) => sampler.sweep_patches::<2>(light, pixels),
+                Some(3) => sampler.sweep_patches::<3>(light, pixels),
+                Some(4) => sampler.sweep_patches::<4>(light, pixels),
+                _ => {
+                    for vector in pixels.chunks_exact_mut(S::u32s::LEN) {
+                        light.apply(sampler.next()).store_slice(vector);
+                    }
+                }
+            },
+        );
     }
 
-    /// Paints `span` and on to the end of its last vector, which the next span paints over.
     #[inline(always)]
-    fn sweep(&mut self, span: Range<usize>, vector_at: impl Fn(usize) -> S::u32s) {
+    fn sweep(&mut self, span: Range<usize>, mut vector_at: impl FnMut(usize) -> S::u32s) {
+        self.paint_span(
+            span,
+            #[inline(always)]
+            |start, pixels| {
+                for (index, vector) in pixels.chunks_exact_mut(S::u32s::LEN).enumerate() {
+                    vector_at(start + index * S::u32s::LEN).store_slice(vector);
+                }
+            },
+        );
+    }
+
+    /// `paint` gets whole vectors, and the column of the first. What it paints before `span` is
+    /// undone, and what it paints after it the next span paints over.
+    #[inline(always)]
+    fn paint_span(&mut self, span: Range<usize>, paint: impl FnOnce(usize, &mut [u32])) {
         let lanes = S::u32s::LEN;
         let (start, end) = (span.start / lanes * lanes, span.end.next_multiple_of(lanes));
         let before = (start < span.start).then(|| load::<S, S::u32s>(self.simd, self.pixels, start));
-        for (index, vector) in self.pixels[start..end].chunks_exact_mut(lanes).enumerate() {
-            vector_at(start + index * lanes).store_slice(vector);
-        }
+        paint(start, &mut self.pixels[start..end]);
         if let Some(before) = before {
             let earlier = lanes::ordinals(self.simd).simd_lt((span.start - start) as i32);
             lanes::store::<S>(
@@ -145,9 +154,9 @@ impl<S: Simd> Row<'_, S> {
         if span.is_empty() {
             return;
         }
-        let sampler = Sampler::new(simd, atlas, &line, plate.cover);
+        let mut sampler = Sampler::new(simd, atlas, &line, plate.cover, span.start);
         for x in (span.start / S::u32s::LEN * S::u32s::LEN..span.end).step_by(S::u32s::LEN) {
-            let texels = lanes::among(simd, x, &span).select(sampler.sample(x), S::u32s::splat(simd, 0));
+            let texels = lanes::among(simd, x, &span).select(sampler.next(), S::u32s::splat(simd, 0));
             lanes::blend(simd, light.apply(texels), self.pixels, x);
         }
     }

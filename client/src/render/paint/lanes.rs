@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
+use fearless_simd::{prelude::*, u32x4};
 
+#[cfg(target_arch = "x86_64")]
+use super::x86;
+use crate::render::atlas::WIDEST_VECTOR;
 use crate::render::pixel::{FULL, OPAQUE, Tint};
 
 #[inline(always)]
@@ -55,6 +58,52 @@ pub fn pick<S: Simd>(simd: S, table: S::u32s, picks: S::i32s) -> S::u32s {
         return picked;
     }
     table.swizzle_dyn((picks * S::i32s::splat(simd, 0x0404_0404) + 0x0302_0100).to_bytes())
+}
+
+/// How far [`pick_near`] reaches: four lanes where moves within a block are quicker, else all.
+#[inline(always)]
+pub const fn near<S: Simd>() -> usize {
+    if S::u32s::LEN == 8 { 4 } else { S::u32s::LEN }
+}
+
+/// As [`pick`] from the vector at `at`, for `picks` that are all under [`near`].
+#[inline(always)]
+pub fn pick_near<S: Simd>(simd: S, values: &[u32], at: usize, picks: S::i32s) -> S::u32s {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(picked) = x86::pick_near(simd, &values[at..at + 4], picks) {
+        return picked;
+    }
+    pick(simd, load(simd, values, at), picks)
+}
+
+#[inline(always)]
+pub fn if_negative<S: Simd>(simd: S, values: S::i32s, then: S::u32s, otherwise: S::u32s) -> S::u32s {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(chosen) = x86::if_negative(simd, values, then, otherwise) {
+        return chosen;
+    }
+    values.simd_lt(S::i32s::splat(simd, 0)).select(then, otherwise)
+}
+
+/// Given four values for each lane: every lane's first, then every lane's second, and so on.
+#[inline(always)]
+pub fn transposed<S: Simd>(simd: S, four_for: impl Fn(usize) -> u32x4<S>) -> [S::u32s; 4] {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(transposed) = x86::transposed(simd, &four_for) {
+        return transposed;
+    }
+    let (lanes, mut fours) = (S::u32s::LEN, [[0; 4]; WIDEST_VECTOR]);
+    for (lane, four) in fours[..lanes].iter_mut().enumerate() {
+        four_for(lane).store_slice(four);
+    }
+    let fours = fours.as_flattened();
+    let (even_low, odd_low) =
+        load::<S, S::u32s>(simd, fours, 0).deinterleave(load::<S, S::u32s>(simd, fours, lanes));
+    let (even_high, odd_high) =
+        load::<S, S::u32s>(simd, fours, 2 * lanes).deinterleave(load::<S, S::u32s>(simd, fours, 3 * lanes));
+    let ((first, third), (second, fourth)) =
+        (even_low.deinterleave(even_high), odd_low.deinterleave(odd_high));
+    [first, second, third, fourth]
 }
 
 /// A [`Tint`] for each lane.
@@ -109,59 +158,4 @@ pub fn over<S: Simd>(simd: S, front: S::u32s, back: S::u32s) -> S::u32s {
 #[inline(always)]
 pub fn blend<S: Simd>(simd: S, front: S::u32s, pixels: &mut [u32], at: usize) {
     store::<S>(over(simd, front, load(simd, pixels, at)) & !OPAQUE, pixels, at);
-}
-
-/// What x86 does in one instruction, where the portable form takes several.
-#[cfg(target_arch = "x86_64")]
-mod x86 {
-    use std::arch::x86_64::{
-        __m256i, __m512i, _MM_HINT_T0, _mm_prefetch, _mm256_permutevar8x32_epi32, _mm512_permutexvar_epi32,
-    };
-
-    use fearless_simd::{Level, i32x8, i32x16, kernel, prelude::*, u32x8, u32x16};
-
-    kernel!(
-        #[inline(always)]
-        pub fn prefetch(sse2: Sse2, pixel: *const u32) {
-            _mm_prefetch::<_MM_HINT_T0>(pixel.cast());
-        }
-    );
-
-    kernel!(
-        #[inline(always)]
-        fn pick_of_8(avx2: Avx2, table: __m256i, picks: __m256i) -> __m256i {
-            _mm256_permutevar8x32_epi32(table, picks)
-        }
-    );
-
-    kernel!(
-        #[inline(always)]
-        fn pick_of_16(avx512: Avx512, table: __m512i, picks: __m512i) -> __m512i {
-            _mm512_permutexvar_epi32(picks, table)
-        }
-    );
-
-    #[inline(always)]
-    pub fn pick<S: Simd>(simd: S, table: S::u32s, picks: S::i32s) -> Option<S::u32s> {
-        let (table, picks) = (table.as_slice(), picks.as_slice());
-        match simd.level() {
-            Level::Avx2(x86) => {
-                let picked = pick_of_8(
-                    x86,
-                    u32x8::from_slice(x86, table).into(),
-                    i32x8::from_slice(x86, picks).into(),
-                );
-                Some(S::u32s::from_slice(simd, u32x8::simd_from(x86, picked).as_slice()))
-            }
-            Level::Avx512(x86) => {
-                let picked = pick_of_16(
-                    x86,
-                    u32x16::from_slice(x86, table).into(),
-                    i32x16::from_slice(x86, picks).into(),
-                );
-                Some(S::u32s::from_slice(simd, u32x16::simd_from(x86, picked).as_slice()))
-            }
-            _ => None,
-        }
-    }
 }

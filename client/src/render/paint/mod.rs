@@ -5,11 +5,13 @@
 
 mod band;
 mod ground;
-mod lanes;
+pub mod lanes;
 mod overlay;
 mod sampler;
 mod sky;
 mod walls;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 use std::sync::Mutex;
 

@@ -96,8 +96,8 @@ impl Overlay {
             let picks = ((offsets + across.at(x as i32)) >> FRACTION) - first;
             if coverage == Coverage::UNTOUCHED {
                 // The frame's own lines can be on their way while the sprites are worked out.
-                for row in &band.rows {
-                    lanes::prefetch(simd, row, x);
+                for row in 0..ROWS {
+                    lanes::prefetch(simd, band.row(row), x);
                 }
             }
             let tints = Tints::only(simd, shown, billboard.tint);
@@ -121,7 +121,7 @@ impl Overlay {
                 vector,
                 #[inline(always)]
                 |row| {
-                    let far = load::<S, S::u32s>(simd, far_band.rows[row], x) | OPAQUE;
+                    let far = load::<S, S::u32s>(simd, far_band.row(row), x) | OPAQUE;
                     shown.simd_gt(far_band.ranks[row]).select(far, nothing)
                 },
             );
@@ -162,11 +162,12 @@ impl Overlay {
                 continue;
             }
             let (x, kept) = (vector * S::u32s::LEN, self.block::<S>(vector));
-            for (index, row) in band.rows.iter_mut().enumerate() {
+            let (block, stride) = band.block::<S>(x);
+            for index in 0..ROWS {
                 let front: S::u32s = load(simd, kept, index * S::u32s::LEN);
                 match coverage.is_opaque() {
-                    true => store::<S>(front & !OPAQUE, row, x),
-                    false => lanes::blend(simd, front, row, x),
+                    true => store::<S>(front & !OPAQUE, block, index * stride),
+                    false => lanes::blend(simd, front, block, index * stride),
                 }
             }
         }

@@ -1,38 +1,37 @@
-//! A [`Sampler`] reads the texels under a row of ground, a vector at a time.
+//! A [`Sampler`] reads the texels under a row of ground, one vector after another.
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{self, load, pick};
-use crate::render::atlas::Atlas;
+use super::lanes::{self, Tints, if_negative, load, pick, pick_near};
+use crate::render::atlas::{Atlas, REPEATED_ROWS};
 use crate::render::ground::{CELL_BITS, GroundLine, WITHIN_CELL};
 use crate::render::wardrobe::Cover;
 
 /// Reads a repeating texture along a line without gathering: a vector of pixels moves at most a
 /// vector of texels along the texture's rows, and crosses only a few of them.
-#[derive(Clone, Copy)]
 pub struct Sampler<'a, S: Simd> {
     simd: S,
     texels: &'a [u32],
-    stride: usize,
+    /// Narrow, so that the compiler knows that no row's start overflows.
+    stride: u32,
     along: Axis<S>,
     across: Axis<S>,
-    /// The most rows that one vector can move on by.
-    pub crossings: i32,
 }
 
 impl<'a, S: Simd> Sampler<'a, S> {
+    /// It starts with the vector that holds column `x`.
     #[inline(always)]
-    pub fn new(simd: S, atlas: &'a Atlas, line: &GroundLine, cover: Cover) -> Self {
+    pub fn new(simd: S, atlas: &'a Atlas, line: &GroundLine, cover: Cover, x: usize) -> Self {
+        let x = x - x % S::u32s::LEN;
         let runs_south = line.step[1].unsigned_abs() > line.step[0].unsigned_abs();
         let mip = line.mip(atlas, if runs_south { cover.columns } else { cover.rows });
-        let across = Axis::new(simd, line, usize::from(!runs_south), mip.height);
+        let across = Axis::new(simd, line, x, usize::from(!runs_south), mip.height);
         Self {
             simd,
-            texels: &atlas.texels()[mip.row(0)..mip.row(mip.height)],
-            stride: mip.stride(),
-            along: Axis::new(simd, line, usize::from(runs_south), mip.width),
+            texels: &atlas.texels()[mip.row(0)..mip.row(mip.height + REPEATED_ROWS as u32)],
+            stride: mip.stride() as u32,
+            along: Axis::new(simd, line, x, usize::from(runs_south), mip.width),
             across,
-            crossings: (across.reach + WITHIN_CELL) >> CELL_BITS,
         }
     }
 
@@ -43,62 +42,88 @@ impl<'a, S: Simd> Sampler<'a, S> {
     }
 
     #[inline(always)]
-    pub fn sample(&self, x: usize) -> S::u32s {
-        self.sample_crossing(x, self.crossings)
-    }
-
-    /// For a count of `crossings` that is known when compiling. It may be too many.
-    #[inline(always)]
-    pub fn sample_crossing(&self, x: usize, crossings: i32) -> S::u32s {
-        let ((column, picks), (row, rows_on)) = (self.along.at(x), self.across.at(x));
-        let mut start = row * self.stride + column;
-        let mut texels = pick(self.simd, load(self.simd, self.texels, start), picks);
-        for crossed in 0..crossings {
-            start += self.stride;
-            if start >= self.texels.len() {
-                start = column;
-            }
-            texels = rows_on
-                .simd_gt(crossed)
-                .select(pick(self.simd, load(self.simd, self.texels, start), picks), texels);
+    pub fn next(&mut self) -> S::u32s {
+        let ((column, picks), (mut row, rows_on)) = (self.along.next(), self.across.next());
+        let (simd, stride, picks) = (self.simd, self.stride as usize, picks >> CELL_BITS);
+        let mut texels = pick(simd, load(simd, self.texels, row * stride + column), picks);
+        for crossed in 1..=self.across.reach {
+            row = if row + 1 >= self.across.size as usize { 0 } else { row + 1 };
+            let farther = pick(simd, load(simd, self.texels, row * stride + column), picks);
+            texels = if_negative(simd, rows_on - (crossed << CELL_BITS), texels, farther);
         }
         texels
     }
+
+    /// The rows of the texture that one vector can touch, if it also keeps within [`lanes::near`] columns.
+    /// That is the usual case, because the ground is magnified sideways.
+    #[inline(always)]
+    pub fn patch_rows(&self) -> Option<usize> {
+        (self.along.reach < lanes::near::<S>() as i32).then_some(self.across.reach as usize + 1)
+    }
+
+    /// As [`Self::next`] for each of `pixels`, but quicker. `ROWS` is at least [`Self::patch_rows`].
+    #[inline(always)]
+    pub fn sweep_patches<const ROWS: usize>(mut self, light: Tints<S>, pixels: &mut [u32]) {
+        const { assert!(ROWS <= REPEATED_ROWS + 1) };
+        let (simd, stride) = (self.simd, self.stride as usize);
+        let extent = (ROWS - 1) * stride + S::u32s::LEN;
+        self.across.ahead -= 1 << CELL_BITS;
+        for vector in pixels.chunks_exact_mut(S::u32s::LEN) {
+            let ((column, picks), (row, rows_on)) = (self.along.next(), self.across.next());
+            let start = row * stride + column;
+            let (patch, picks) = (&self.texels[start..start + extent], picks >> CELL_BITS);
+            let mut texels = pick_near(simd, patch, 0, picks);
+            for row in 1..ROWS {
+                let farther = pick_near(simd, patch, row * stride, picks);
+                texels = if_negative(simd, rows_on - ((row as i32 - 1) << CELL_BITS), texels, farther);
+            }
+            light.apply(texels).store_slice(vector);
+        }
+    }
 }
 
-/// A line's progress along one side of a texture.
-#[derive(Clone, Copy)]
+/// A line's progress along one side of a texture, and what each vector adds to it.
 struct Axis<S: Simd> {
-    /// The position of the hindmost lane of the vector at column 0.
-    start: i32,
-    step: i32,
+    /// The hindmost lane's place in its cell, scaled so that it wraps round at the cell's edge.
+    position: u32,
+    position_step: u32,
+    /// Its place in its texel, in every lane.
+    fraction: S::i32s,
+    fraction_step: S::i32s,
     /// The texels in a cell; zero for a single one, as there is then nowhere to move.
     size: u64,
-    /// How far each lane is ahead of the hindmost, and the most of that.
+    /// How far each lane is ahead of the hindmost.
     ahead: S::i32s,
+    /// The most texels that one vector can move on by.
     reach: i32,
 }
 
 impl<S: Simd> Axis<S> {
     #[inline(always)]
-    fn new(simd: S, line: &GroundLine, axis: usize, texels: u32) -> Self {
+    fn new(simd: S, line: &GroundLine, x: usize, axis: usize, texels: u32) -> Self {
         let (step, last) = (line.step[axis], S::u32s::LEN - 1);
         let size = if texels == 1 { 0 } else { texels as i32 };
         let hindmost = if step < 0 { last } else { 0 };
+        let (position, vector_step) =
+            (line.position(x + hindmost)[axis], step.wrapping_mul(S::u32s::LEN as i32));
         Self {
-            start: line.position(hindmost)[axis],
-            step,
+            position: (position as u32) << (u32::BITS - CELL_BITS),
+            position_step: (vector_step as u32) << (u32::BITS - CELL_BITS),
+            fraction: S::i32s::splat(simd, position.wrapping_mul(size) & WITHIN_CELL),
+            fraction_step: S::i32s::splat(simd, vector_step.wrapping_mul(size)),
             size: size as u64,
             ahead: (lanes::ordinals(simd) - hindmost as i32) * (step * size),
-            reach: (step * size).abs() * last as i32,
+            reach: ((step * size).abs() * last as i32 + WITHIN_CELL) >> CELL_BITS,
         }
     }
 
-    /// The hindmost texel of the vector at `x`, and how many each lane is past it.
+    /// The hindmost texel of the next vector, and how far each lane is past its start.
     #[inline(always)]
-    fn at(&self, x: usize) -> (usize, S::i32s) {
-        let position = self.start.wrapping_add(self.step.wrapping_mul(x as i32));
-        let texel = (position & WITHIN_CELL) as u64 * self.size;
-        ((texel >> CELL_BITS) as usize, (self.ahead + (texel as i32 & WITHIN_CELL)) >> CELL_BITS)
+    fn next(&mut self) -> (usize, S::i32s) {
+        let here =
+            (((u64::from(self.position) * self.size) >> u32::BITS) as usize, self.fraction + self.ahead);
+        self.position = self.position.wrapping_add(self.position_step);
+        self.fraction = (self.fraction + self.fraction_step) & WITHIN_CELL;
+        here
     }
 }

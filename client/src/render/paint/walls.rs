@@ -1,47 +1,53 @@
 //! Walls, in blocks of one vector by one band.
 //!
 //! A wall moves at most one texel a row. So four texels from each column, loaded once and shaded
-//! once, serve at least four rows, each of which only has to choose among them.
+//! once, serve from four to sixteen rows, each of which only has to choose between two of them.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{prelude::*, u32x4};
 
 use super::band::{Band, ROWS};
-use super::lanes::{Tints, load, store};
+use super::lanes::{self, Tints, if_negative, load, store};
 use super::overlay::Overlay;
-use crate::render::atlas::{Atlas, FRACTION, ONE_TEXEL, WIDEST_VECTOR};
-use crate::render::view::{Columns, View};
+use crate::render::atlas::{Atlas, FRACTION, ONE_TEXEL};
+use crate::render::columns::Columns;
+use crate::render::view::View;
 
 pub fn paint<S: Simd>(simd: S, atlas: &Atlas, view: &View, band: &mut Band, overlay: &Overlay) {
     simd.vectorize(
         #[inline(always)]
         || {
-            // Slices of one known length need only one bounds check between them.
             let (vectors, lanes) = (view.vectors(S::u32s::LEN), S::u32s::LEN);
+            let (innermost, outermost) = (band.innermost, band.outermost);
             let Columns { rows, middle, phase, half_step, light, .. } = &view.columns;
-            let end = vectors.end * lanes;
-            let (rows, middle, phase, half_step, light) =
-                (&rows[..end], &middle[..end], &phase[..end], &half_step[..end], &light[..end]);
-            let half_rows_down = 2 * (band.top - view.eye.horizon()) + 1;
-            let (texels, strips, coverage) =
-                (atlas.texels(), &view.strips[..vectors.end], overlay.coverage(vectors.end));
-            let band = &mut band.up_to(end);
-            for vector in vectors {
-                let (strip, x) = (strips[vector], vector * lanes);
-                if band.innermost >= strip.most_rows || coverage[vector].is_opaque() {
+            let half_rows_down = S::i32s::splat(simd, 2 * (band.top - view.eye.horizon()) + 1);
+            let texels = atlas.texels();
+            // Zipped slices need no bounds checks.
+            let columns = vectors.start * lanes..vectors.end * lanes;
+            let fields = (rows[columns.clone()].chunks_exact(lanes))
+                .zip(middle[columns.clone()].chunks_exact(lanes))
+                .zip(phase[columns.clone()].chunks_exact(lanes))
+                .zip(half_step[columns.clone()].chunks_exact(lanes))
+                .zip(light[columns].chunks_exact(lanes));
+            let states =
+                view.strips[vectors.clone()].iter().zip(&overlay.coverage(vectors.end)[vectors.start..]);
+            for (index, ((strip, coverage), ((((rows, middle), phase), half_step), light))) in
+                states.zip(fields).enumerate()
+            {
+                if innermost >= strip.most_rows || coverage.is_opaque() {
                     continue;
                 }
-                let half_step: S::i32s = load(simd, half_step, x);
+                let half_step = S::i32s::from_slice(simd, half_step);
                 let block = Block {
                     simd,
                     texels,
-                    x,
-                    rows: load(simd, rows, x),
-                    middle: load(simd, middle, x),
-                    position: half_step * half_rows_down + load::<S, S::i32s>(simd, phase, x),
+                    x: (vectors.start + index) * lanes,
+                    rows: S::i32s::from_slice(simd, rows),
+                    middle: S::i32s::from_slice(simd, middle),
+                    position: half_step * half_rows_down + S::i32s::from_slice(simd, phase),
                     step: half_step + half_step,
-                    light: Tints::finishing(load(simd, light, x)),
+                    light: Tints::finishing(S::u32s::from_slice(simd, light)),
                 };
-                match band.outermost < strip.fewest_rows {
+                match outermost < strip.fewest_rows {
                     true => block.paint::<false>(band, 2 * strip.longest_half_step),
                     false => block.paint::<true>(band, 2 * strip.longest_half_step),
                 }
@@ -65,64 +71,69 @@ struct Block<'a, S: Simd> {
 impl<S: Simd> Block<'_, S> {
     /// A `RAGGED` block holds a wall's top or bottom edge, and keeps the ground beyond it.
     #[inline(always)]
-    fn paint<const RAGGED: bool>(mut self, band: &mut Band, longest_step: i32) {
-        if longest_step <= ONE_TEXEL / (ROWS as i32 - 1) {
-            self.paint_rows::<RAGGED, 2, ROWS>(band, 0);
-        } else if longest_step <= 3 * ONE_TEXEL / (ROWS as i32 - 1) {
-            self.paint_rows::<RAGGED, 4, ROWS>(band, 0);
-        } else {
-            self.paint_rows::<RAGGED, 4, 4>(band, 0);
-            self.paint_rows::<RAGGED, 4, 4>(band, 4);
+    fn paint<const RAGGED: bool>(self, band: &mut Band, longest_step: i32) {
+        match longest_step {
+            step if step <= ONE_TEXEL / 16 => self.paint_rows::<RAGGED, 2, 16, 16>(band),
+            step if step <= ONE_TEXEL / 8 => self.paint_rows::<RAGGED, 3, 16, 8>(band),
+            step if step <= 3 * ONE_TEXEL / 15 => self.paint_rows::<RAGGED, 4, 16, 4>(band),
+            step if step <= 3 * ONE_TEXEL / 7 => self.paint_rows::<RAGGED, 4, 8, 2>(band),
+            _ => self.paint_rows::<RAGGED, 4, 4, 1>(band),
         }
     }
 
-    /// Paints `COUNT` rows, in which no column shows more than `TEXELS` texels.
+    /// No column shows more than `TEXELS` texels in `LOAD` rows, or moves on by more than one in `SHIFT`.
     #[inline(always)]
-    fn paint_rows<const RAGGED: bool, const TEXELS: usize, const COUNT: usize>(
-        &mut self,
+    fn paint_rows<const RAGGED: bool, const TEXELS: usize, const LOAD: usize, const SHIFT: usize>(
+        mut self,
         band: &mut Band,
-        first: usize,
     ) {
-        let mut texels = four_from_each(self.simd, self.texels, self.middle + (self.position >> FRACTION));
-        for texel in &mut texels[..TEXELS] {
-            *texel = self.light.apply(*texel);
-        }
-        let mut within = self.position & (ONE_TEXEL - 1);
-        for row in first..first + COUNT {
-            let mut pixels = texels[0];
-            for (passed, &texel) in texels.iter().enumerate().take(TEXELS.min(row - first + 1)).skip(1) {
-                pixels = within.simd_gt(passed as i32 * ONE_TEXEL - 1).select(texel, pixels);
+        // Scaled so that the sign bit says when a lane has passed into its next texel.
+        let step = self.step << (31 - FRACTION);
+        let ranks = band.ranks;
+        let (block, stride) = band.block::<S>(self.x);
+        for first in (0..ROWS / LOAD).map(|load| load * LOAD) {
+            let mut texels =
+                four_from_each(self.simd, self.texels, self.middle + (self.position >> FRACTION));
+            for texel in &mut texels[..TEXELS] {
+                *texel = self.light.apply(*texel);
             }
-            if RAGGED {
-                pixels = self
-                    .rows
-                    .simd_gt(band.ranks[row])
-                    .select(pixels, load(self.simd, band.rows[row], self.x));
+            let mut within = (self.position << (31 - FRACTION)) & i32::MAX;
+            for row in 0..LOAD {
+                let mut pixels =
+                    if row == 0 { texels[0] } else { if_negative(self.simd, within, texels[1], texels[0]) };
+                if row > 0 && row % SHIFT == 0 {
+                    // Lanes that have passed take that texel as their first.
+                    for index in 1..TEXELS {
+                        texels[index - 1] = if_negative(self.simd, within, texels[index], texels[index - 1]);
+                    }
+                    within &= i32::MAX;
+                }
+                if RAGGED {
+                    let ground = load(self.simd, block, (first + row) * stride);
+                    pixels = self.rows.simd_gt(ranks[first + row]).select(pixels, ground);
+                }
+                store::<S>(pixels, block, (first + row) * stride);
+                within += step;
             }
-            store::<S>(pixels, band.rows[row], self.x);
-            within += self.step;
+            self.position += self.step << LOAD.ilog2();
         }
-        self.position += self.step << COUNT.ilog2();
     }
 }
 
 /// The texel at each lane's `start`, then the one after it, and so on.
 #[inline(always)]
-fn four_from_each<S: Simd>(simd: S, texels: &[u32], start: S::i32s) -> [S::u32s; 4] {
-    let lanes = S::u32s::LEN;
+#[allow(unsafe_code, reason = "a bounds check for each lane makes a frame 6% slower")]
+fn four_from_each<S: Simd>(simd: S, texels: &[u32], starts: S::i32s) -> [S::u32s; 4] {
+    let last = texels.len().checked_sub(4).expect("an atlas starts with a blank row");
     // Lanes that hold no wall point anywhere.
-    let start = start.cast_unsigned().min(texels.len() as u32 - 4);
-    let mut loaded = [[0; 4]; WIDEST_VECTOR];
-    for lane in 0..lanes {
-        let at = start[lane] as usize;
-        loaded[lane].copy_from_slice(&texels[at..at + 4]);
-    }
-    let loaded = loaded.as_flattened();
-    let (even_low, odd_low) =
-        load::<S, S::u32s>(simd, loaded, 0).deinterleave(load::<S, S::u32s>(simd, loaded, lanes));
-    let (even_high, odd_high) =
-        load::<S, S::u32s>(simd, loaded, 2 * lanes).deinterleave(load::<S, S::u32s>(simd, loaded, 3 * lanes));
-    let ((first, third), (second, fourth)) =
-        (even_low.deinterleave(even_high), odd_low.deinterleave(odd_high));
-    [first, second, third, fourth]
+    let starts = starts.cast_unsigned().min(last as u32);
+    lanes::transposed(
+        simd,
+        #[inline(always)]
+        |lane| {
+            let start = starts[lane] as usize;
+            // SAFETY: no start is past `last`, which is four before the end.
+            u32x4::from_slice(simd, unsafe { texels.get_unchecked(start..start + 4) })
+        },
+    )
 }
