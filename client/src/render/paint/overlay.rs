@@ -66,23 +66,29 @@ impl Overlay {
         billboard: &Billboard,
     ) {
         let Billboard { mip, across, down, .. } = billboard;
-        let all_hidden = |vectors: Range<usize>| self.coverage[vectors].iter().all(|block| block.is_opaque());
-        if all_hidden(lanes::vectors::<S>(&view.within(&across.pixels))) {
-            return;
-        }
-        let (mut lines, mut inked) = ([BLANK_ROW; ROWS], Range { start: u32::MAX, end: 0 });
+        let is_open = |vector: &usize| !self.coverage[*vector].is_opaque();
+        let mut vectors = lanes::vectors::<S>(&view.within(&across.pixels));
+        let Some(first_open) = vectors.find(is_open) else { return };
+        let open = first_open..vectors.rfind(is_open).unwrap_or(first_open) + 1;
+
+        // A near sprite shows each row of its texture many times, and works it out only for the first.
+        let (mut lines, mut inked) = ([None; ROWS], Range { start: u32::MAX, end: 0 });
+        let mut row_above = Some(u32::MAX);
         for (line, y) in lines.iter_mut().zip(band.top..) {
-            if down.pixels.contains(&y) {
-                let row = (down.at(y) >> FRACTION) as u32;
-                let ink = atlas.inked(*mip, row);
-                (*line, inked) = (mip.row(row), inked.start.min(ink.start)..inked.end.max(ink.end));
+            let row = down.pixels.contains(&y).then(|| (down.at(y) >> FRACTION) as u32);
+            if std::mem::replace(&mut row_above, row) != row {
+                *line = Some(row.map_or(BLANK_ROW, |row| mip.row(row)));
+                let ink = row.map_or(inked.clone(), |row| atlas.inked(*mip, row));
+                inked = inked.start.min(ink.start)..inked.end.max(ink.end);
             }
         }
         prefetch_rows(simd, atlas, billboard, band.top + ROWS as i32);
         let columns = view.within(&across.showing(inked));
+        let inked = lanes::vectors::<S>(&columns);
+        let start = inked.start.max(open.start);
 
         let (texels, offsets) = (atlas.texels(), lanes::ordinals(simd) * across.step);
-        for vector in self.touch(lanes::vectors::<S>(&columns)) {
+        for vector in self.touch(start..inked.end.min(open.end).max(start)) {
             let (x, coverage) = (vector * S::u32s::LEN, self.coverage[vector]);
             if coverage.is_opaque() {
                 continue;
@@ -100,12 +106,17 @@ impl Overlay {
                     lanes::prefetch(simd, band.row(row), x);
                 }
             }
-            let tints = Tints::only(simd, shown, billboard.tint);
+            let (tints, mut pixels) = (Tints::only(simd, shown, billboard.tint), S::u32s::splat(simd, 0));
             self.add_block(
                 simd,
                 vector,
                 #[inline(always)]
-                |row| tints.apply(pick(simd, load(simd, texels, lines[row] + first as usize), picks)),
+                |row| {
+                    if let Some(line) = lines[row] {
+                        pixels = tints.apply(pick(simd, load(simd, texels, line + first as usize), picks));
+                    }
+                    pixels
+                },
             );
         }
     }
@@ -139,7 +150,7 @@ impl Overlay {
 
     /// Puts a block behind what is there.
     #[inline(always)]
-    fn add_block<S: Simd>(&mut self, simd: S, vector: usize, row_of_block: impl Fn(usize) -> S::u32s) {
+    fn add_block<S: Simd>(&mut self, simd: S, vector: usize, mut row_of_block: impl FnMut(usize) -> S::u32s) {
         let is_first = self.coverage[vector] == Coverage::UNTOUCHED;
         let kept = self.block::<S>(vector);
         let mut common = S::u32s::splat(simd, OPAQUE);
