@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{self, Tints, if_negative, load, pick, pick_near};
+use super::lanes::{self, Tints, if_negative, load, pick, pick_near, store};
 use crate::render::atlas::{Atlas, REPEATED_ROWS};
 use crate::render::ground::{CELL_BITS, GroundLine, WITHIN_CELL};
 use crate::render::wardrobe::Cover;
@@ -65,20 +65,31 @@ impl<'a, S: Simd> Sampler<'a, S> {
     #[inline(always)]
     pub fn sweep_patches<const ROWS: usize>(mut self, light: Tints<S>, pixels: &mut [u32]) {
         const { assert!(ROWS <= REPEATED_ROWS + 1) };
-        let (simd, stride) = (self.simd, self.stride as usize);
-        let extent = (ROWS - 1) * stride + S::u32s::LEN;
         self.across.ahead -= 1 << CELL_BITS;
-        for vector in pixels.chunks_exact_mut(S::u32s::LEN) {
-            let ((column, picks), (row, rows_on)) = (self.along.next(), self.across.next());
-            let start = row * stride + column;
-            let (patch, picks) = (&self.texels[start..start + extent], picks >> CELL_BITS);
-            let mut texels = pick_near(simd, patch, 0, picks);
-            for row in 1..ROWS {
-                let farther = pick_near(simd, patch, row * stride, picks);
-                texels = if_negative(simd, rows_on - ((row as i32 - 1) << CELL_BITS), texels, farther);
-            }
-            light.apply(texels).store_slice(vector);
+        // Two at a time halves the loop's own cost, which is a tenth of the whole.
+        let mut pairs = pixels.chunks_exact_mut(2 * S::u32s::LEN);
+        for pair in &mut pairs {
+            store::<S>(light.apply(self.next_patch::<ROWS>()), pair, 0);
+            store::<S>(light.apply(self.next_patch::<ROWS>()), pair, S::u32s::LEN);
         }
+        if let last @ [_, ..] = pairs.into_remainder() {
+            store::<S>(light.apply(self.next_patch::<ROWS>()), last, 0);
+        }
+    }
+
+    #[inline(always)]
+    fn next_patch<const ROWS: usize>(&mut self) -> S::u32s {
+        let (simd, stride) = (self.simd, self.stride as usize);
+        let ((column, picks), (row, rows_on)) = (self.along.next(), self.across.next());
+        let start = row * stride + column;
+        let (patch, picks) =
+            (&self.texels[start..start + (ROWS - 1) * stride + S::u32s::LEN], picks >> CELL_BITS);
+        let mut texels = pick_near(simd, patch, 0, picks);
+        for row in 1..ROWS {
+            let farther = pick_near(simd, patch, row * stride, picks);
+            texels = if_negative(simd, rows_on - ((row as i32 - 1) << CELL_BITS), texels, farther);
+        }
+        texels
     }
 }
 
