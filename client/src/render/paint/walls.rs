@@ -12,44 +12,56 @@ use crate::render::atlas::{Atlas, FRACTION, ONE_TEXEL};
 use crate::render::columns::Columns;
 use crate::render::view::View;
 
+/// Where each block starts in the atlas is worked out for so many at once, ahead of painting them,
+/// so that no block has to wait for its addresses.
+const GROUP: usize = 16;
+
 pub fn paint<S: Simd>(simd: S, atlas: &Atlas, view: &View, band: &mut Band, overlay: &Overlay) {
     simd.vectorize(
         #[inline(always)]
         || {
-            let (vectors, lanes) = (view.vectors(S::u32s::LEN), S::u32s::LEN);
+            let (mut vectors, lanes) = (view.vectors(S::u32s::LEN), S::u32s::LEN);
+            let (texels, strips, coverage) =
+                (atlas.texels(), &view.strips[..vectors.end], overlay.coverage(vectors.end));
+            // Slices of one known length need only one bounds check between them.
+            let (Columns { rows, middle, phase, half_step, light, .. }, end) =
+                (&view.columns, vectors.end * lanes);
+            let (rows, middle, phase, half_step, light) =
+                (&rows[..end], &middle[..end], &phase[..end], &half_step[..end], &light[..end]);
             let (innermost, outermost) = (band.innermost, band.outermost);
-            let Columns { rows, middle, phase, half_step, light, .. } = &view.columns;
             let half_rows_down = S::i32s::splat(simd, 2 * (band.top - view.eye.horizon()) + 1);
-            let texels = atlas.texels();
-            // Zipped slices need no bounds checks.
-            let columns = vectors.start * lanes..vectors.end * lanes;
-            let fields = (rows[columns.clone()].chunks_exact(lanes))
-                .zip(middle[columns.clone()].chunks_exact(lanes))
-                .zip(phase[columns.clone()].chunks_exact(lanes))
-                .zip(half_step[columns.clone()].chunks_exact(lanes))
-                .zip(light[columns].chunks_exact(lanes));
-            let states =
-                view.strips[vectors.clone()].iter().zip(&overlay.coverage(vectors.end)[vectors.start..]);
-            for (index, ((strip, coverage), ((((rows, middle), phase), half_step), light))) in
-                states.zip(fields).enumerate()
-            {
-                if innermost >= strip.most_rows || coverage.is_opaque() {
-                    continue;
+            let shows = |vector: usize| innermost < strips[vector].most_rows && !coverage[vector].is_opaque();
+
+            let nowhere = S::i32s::splat(simd, 0);
+            let mut ahead = [(nowhere, Starts::<S>::within(texels, nowhere)); GROUP];
+            while let Some(first) = vectors.find(|&vector| shows(vector)) {
+                let group = first..vectors.end.min(first + GROUP);
+                vectors.start = group.end;
+                for (x, ahead) in group.clone().map(|vector| vector * lanes).zip(&mut ahead) {
+                    let position = load::<S, S::i32s>(simd, half_step, x) * half_rows_down
+                        + load::<S, S::i32s>(simd, phase, x);
+                    *ahead = (
+                        position,
+                        Starts::within(texels, load::<S, S::i32s>(simd, middle, x) + (position >> FRACTION)),
+                    );
                 }
-                let half_step = S::i32s::from_slice(simd, half_step);
-                let block = Block {
-                    simd,
-                    texels,
-                    x: (vectors.start + index) * lanes,
-                    rows: S::i32s::from_slice(simd, rows),
-                    middle: S::i32s::from_slice(simd, middle),
-                    position: half_step * half_rows_down + S::i32s::from_slice(simd, phase),
-                    step: half_step + half_step,
-                    light: Tints::finishing(S::u32s::from_slice(simd, light)),
-                };
-                match outermost < strip.fewest_rows {
-                    true => block.paint::<false>(band, 2 * strip.longest_half_step),
-                    false => block.paint::<true>(band, 2 * strip.longest_half_step),
+                for (vector, (position, starts)) in group.zip(&ahead).filter(|&(vector, _)| shows(vector)) {
+                    let (strip, x) = (strips[vector], vector * lanes);
+                    let block = Block {
+                        simd,
+                        texels,
+                        x,
+                        rows: load(simd, rows, x),
+                        middle: load(simd, middle, x),
+                        position: *position,
+                        starts,
+                        step: load::<S, S::i32s>(simd, half_step, x) << 1,
+                        light: Tints::finishing(load(simd, light, x)),
+                    };
+                    match outermost < strip.fewest_rows {
+                        true => block.paint::<false>(band, 2 * strip.longest_half_step),
+                        false => block.paint::<true>(band, 2 * strip.longest_half_step),
+                    }
                 }
             }
         },
@@ -64,6 +76,8 @@ struct Block<'a, S: Simd> {
     middle: S::i32s,
     /// The next row's place in the texture, from `middle`.
     position: S::i32s,
+    /// Those of the first row.
+    starts: &'a Starts<'a, S>,
     step: S::i32s,
     light: Tints<S>,
 }
@@ -92,8 +106,11 @@ impl<S: Simd> Block<'_, S> {
         let ranks = band.ranks;
         let (block, stride) = band.block::<S>(self.x);
         for first in (0..ROWS / LOAD).map(|load| load * LOAD) {
-            let mut texels =
-                four_from_each(self.simd, self.texels, self.middle + (self.position >> FRACTION));
+            let mut texels = match first {
+                0 => self.starts.four_from_each(self.simd),
+                _ => Starts::within(self.texels, self.middle + (self.position >> FRACTION))
+                    .four_from_each(self.simd),
+            };
             for texel in &mut texels[..TEXELS] {
                 *texel = self.light.apply(*texel);
             }
@@ -120,20 +137,33 @@ impl<S: Simd> Block<'_, S> {
     }
 }
 
-/// The texel at each lane's `start`, then the one after it, and so on.
-#[inline(always)]
-#[allow(unsafe_code, reason = "a bounds check for each lane makes a frame 6% slower")]
-fn four_from_each<S: Simd>(simd: S, texels: &[u32], starts: S::i32s) -> [S::u32s; 4] {
-    let last = texels.len().checked_sub(4).expect("an atlas starts with a blank row");
-    // Lanes that hold no wall point anywhere.
-    let starts = starts.cast_unsigned().min(last as u32);
-    lanes::transposed(
-        simd,
-        #[inline(always)]
-        |lane| {
-            let start = starts[lane] as usize;
-            // SAFETY: no start is past `last`, which is four before the end.
-            u32x4::from_slice(simd, unsafe { texels.get_unchecked(start..start + 4) })
-        },
-    )
+/// For each lane, a place that is known to have at least four texels from it on.
+#[derive(Clone, Copy)]
+struct Starts<'a, S: Simd> {
+    texels: &'a [u32],
+    places: S::u32s,
+}
+
+impl<'a, S: Simd> Starts<'a, S> {
+    /// Lanes that hold no wall point anywhere, and are brought within `texels`.
+    #[inline(always)]
+    fn within(texels: &'a [u32], places: S::i32s) -> Self {
+        let last = texels.len().checked_sub(4).expect("an atlas starts with a blank row");
+        Self { texels, places: places.cast_unsigned().min(last as u32) }
+    }
+
+    /// The texel at each lane's place, then the one after it, and so on.
+    #[inline(always)]
+    #[allow(unsafe_code, reason = "a bounds check for each lane makes a frame 6% slower")]
+    fn four_from_each(&self, simd: S) -> [S::u32s; 4] {
+        lanes::transposed(
+            simd,
+            #[inline(always)]
+            |lane| {
+                let start = self.places[lane] as usize;
+                // SAFETY: `within` keeps every place at least four before the end.
+                u32x4::from_slice(simd, unsafe { self.texels.get_unchecked(start..start + 4) })
+            },
+        )
+    }
 }
