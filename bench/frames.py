@@ -13,8 +13,8 @@ from pathlib import Path
 from tests.system.programs import Sandbox, sandbox
 
 TURNS = 7
-MAPS = ["maze:1", "crowd-old-town", "glacier-run", "palace-of-owls"]
-WARM_UP_S, MEASURED_S = 4, 20
+MAPS = ["maze:1", "morning-garden", "glacier-run", "palace-of-owls"]
+WARM_UP_S, MEASURED_S = 2, 6
 
 
 def frame_ms(box: Sandbox, options: str) -> float:

@@ -56,11 +56,12 @@ spec:
               protocol: UDP
             - name: http
               containerPort: 8080
-          # For CUBRACE_MAX_RACERS racers. No CPU limit, because throttling makes ticks late.
+          # docs/performance.md has what 256 racers take; these leave some to spare, and the memory
+          # limit has room for the largest map. No CPU limit, because throttling makes ticks late.
           resources:
             requests:
-              cpu: 500m
-              memory: 128Mi
+              cpu: 400m
+              memory: 64Mi
             limits:
               memory: 512Mi
           startupProbe:
