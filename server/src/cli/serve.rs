@@ -15,7 +15,7 @@ use crate::options::ServeOptions;
 use crate::password::PasswordOption;
 use crate::playlist::{Playlist, Programme};
 use crate::program;
-use crate::records::{Records, RecordsError};
+use crate::records::RecordsError;
 use crate::service::Service;
 
 /// Docker and Kubernetes wait ten seconds or more, but a restart should not feel like an outage.
@@ -48,16 +48,11 @@ impl Serve {
         let playlist =
             Playlist::new(Programme::Rotation.given_or(maps), options.extra_maps.clone(), read, bundle);
         let (events, _events_are_flushed_after) = json.then(|| program::spool(std::io::stdout())).unzip();
-        let hub = Hub::open(HubOptions {
-            playlist,
-            serve: options,
-            data: folders.data.clone(),
-            solo: false,
-            events,
-        })?;
-        match Records::open(&folders.data) {
+        let hub =
+            Hub::open(HubOptions { playlist, serve: options, data: folders.data, solo: false, events })?;
+        match hub.open_records() {
             Err(passing @ RecordsError::Unavailable { .. }) => warn!("{passing}"),
-            opened => drop(opened?),
+            opened => opened?,
         }
         let runtime = program::runtime()?;
         let served = runtime.block_on(async {

@@ -35,7 +35,7 @@ use crate::net::Datagrams;
 use crate::options::ServeOptions;
 use crate::playlist::Playlist;
 use crate::program::Spool;
-use crate::records::Records;
+use crate::records::{Records, RecordsError};
 use crate::room::Arrival;
 use bill::Bill;
 use handle::Command;
@@ -171,6 +171,12 @@ impl Hub {
         for room in rooms {
             room.commands.closed().await;
         }
+    }
+
+    /// For a server that would rather learn at once that they cannot be had.
+    pub fn open_records(&self) -> Result<(), RecordsError> {
+        *self.records.lock() = Some(Records::open(&self.options.data)?);
+        Ok(())
     }
 
     /// It waits for the disk. Races go on without records if they cannot be had.
