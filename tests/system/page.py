@@ -1,20 +1,18 @@
-#!/usr/bin/env python3
 """Races on loopback, and checks the projector's page in headless Chromium.
+
+    python3 -m tests.system.page target/release
 
 Needs `chromium` on PATH, and `pip install playwright`.
 """
 
 import argparse
-import json
 import re
 import shutil
-import subprocess
-import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from playwright.sync_api import Locator, Page, expect, sync_playwright
+
+from tests.system.programs import sandbox
 
 HOSTILE_RACER = "<img src=x>"
 HOSTILE_SERVER = "<img src=y> party"
@@ -45,15 +43,6 @@ SHOWS_RACER = """name => {
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
   return new Uint32Array(data.buffer).includes((255 << 24 | blue << 16 | green << 8 | red) >>> 0);
 }"""
-
-
-@contextmanager
-def running(*command: str | Path) -> Iterator[subprocess.Popen[str]]:
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as program:
-        try:
-            yield program
-        finally:
-            program.kill()
 
 
 def time_in(page: Page, table: str, name: str) -> Locator:
@@ -100,31 +89,26 @@ def check_page(page: Page, programs: Path, screenshot: Path | None) -> None:
     page.on("pageerror", lambda error: errors.append(error.message))
     page.on("console", lambda line: errors.append(line.text) if line.type == "error" else None)
 
-    with ExitStack() as stack:
-        data = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        command: list[str | Path] = [programs / "server", "--data", data]
+    with sandbox(programs) as box:
         options = f"--bind 127.0.0.1:0 --http 127.0.0.1:0 --json --countdown 1 --grace 600 {MAP}"
         options += f" --bots {BOTS} --min-racers {FIELD}"
-        server = stack.enter_context(running(*command, "--name", HOSTILE_SERVER, *options.split()))
-        assert server.stdout
-        listening = json.loads(server.stdout.readline())
+        server = box.start([box.binaries / "server", "--name", HOSTILE_SERVER, *options.split()])
+        listening = server.wait_for("listening")
         origin = f"http://{listening['http']}/"
         page.goto(origin)
         expect(page.locator("#stage")).to_have_text("Nobody is racing yet")
 
-        script = data / "script"
-        script.write_text(STRAGGLING)
+        (box.folder / "script").write_text(STRAGGLING)
         for number, name in enumerate([*RACERS, STRAGGLER]):
-            client = [str(programs / "client"), "--connect", listening["address"], "--headless"]
-            client += ["--name", name, "--data", data / str(number)]
-            client += ["--script", script] if name == STRAGGLER else ["--autopilot"]
-            stack.enter_context(running(*client))
+            pilot = "--script script" if name == STRAGGLER else "--autopilot"
+            options = f"--connect {listening['address']} --headless --data {number} {pilot}"
+            box.start([box.binaries / "client", "--name", name, *options.split()])
         check_map(page)
         times = check_standings(page)
-        subprocess.run([*command, "admin", "skip"], check=True)
+        box.run("server admin skip --json").end()
         check_records(page, times)
         if screenshot:
-            subprocess.run([*command, "admin", "start"], check=True)
+            box.run("server admin start --json").end()
             expect(page.locator("#clock")).to_have_text(UNDER_WAY)
             page.screenshot(path=screenshot)
         check_names_are_text(page)
@@ -133,7 +117,7 @@ def check_page(page: Page, programs: Path, screenshot: Path | None) -> None:
         assert all(url.startswith(origin) for url in requests), set(requests)
         print("ok: no script failed, and nothing came from elsewhere")
 
-        server.terminate()
+        server.stop()
         expect(page.locator("#stage")).to_have_text("The server is not answering")
         print("ok: the page says when the server has gone")
 
@@ -153,7 +137,7 @@ def main() -> None:
             executable_path=chromium, args=[offline, "--disable-gpu"]
         )
         page = browser.new_page(viewport={"width": 1280, "height": 720})
-        check_page(page, arguments.programs.resolve(), arguments.screenshot)
+        check_page(page, arguments.programs, arguments.screenshot)
 
 
 if __name__ == "__main__":
