@@ -65,6 +65,7 @@ impl<'a, S: Simd> Sampler<'a, S> {
     #[inline(always)]
     pub fn sweep_patches<const ROWS: usize>(mut self, light: Tints<S>, pixels: &mut [u32]) {
         const { assert!(ROWS <= REPEATED_ROWS + 1) };
+        // Counted from the second row, which spares `next_patch` a subtraction.
         self.across.ahead -= 1 << CELL_BITS;
         // Two at a time halves the loop's own cost, which is a tenth of the whole.
         let mut pairs = pixels.chunks_exact_mut(2 * S::u32s::LEN);
