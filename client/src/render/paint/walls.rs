@@ -49,6 +49,7 @@ pub fn paint<S: Simd>(simd: S, atlas: &Atlas, view: &View, band: &mut Band, over
                     let (strip, x) = (strips[vector], vector * lanes);
                     let block = Block {
                         simd,
+                        texels,
                         x,
                         rows: load(simd, rows, x),
                         middle: load(simd, middle, x),
@@ -69,6 +70,7 @@ pub fn paint<S: Simd>(simd: S, atlas: &Atlas, view: &View, band: &mut Band, over
 
 struct Block<'a, S: Simd> {
     simd: S,
+    texels: &'a [u32],
     x: usize,
     rows: S::i32s,
     middle: S::i32s,
@@ -106,7 +108,7 @@ impl<S: Simd> Block<'_, S> {
         for first in (0..ROWS / LOAD).map(|load| load * LOAD) {
             let mut texels = match first {
                 0 => self.starts.four_from_each(self.simd),
-                _ => Starts::within(self.starts.texels, self.middle + (self.position >> FRACTION))
+                _ => Starts::within(self.texels, self.middle + (self.position >> FRACTION))
                     .four_from_each(self.simd),
             };
             for texel in &mut texels[..TEXELS] {
