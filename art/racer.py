@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from .fields import Field
+from .fields import Field, field
 from .palette import tones
 from .render import Part, standing
 from .solids import Point, Solid, ball, block, egg, joined, limb, placed
@@ -77,6 +77,12 @@ def model(row: int) -> list[Part]:
     ]
 
 
+def firmed(pixels: Field) -> Field:
+    """Without the faint fringe, which is a blur up close and has to be blended in a crowd."""
+    alpha = pixels[..., 3:]
+    return field(pixels * np.clip((alpha - 0.15) / 0.7, 0, 1) / np.maximum(alpha, 1e-6))
+
+
 def sheet() -> Field:
     rows = [[standing(model(row), 0.17, 45 * i).pixels() for i in range(8)] for row in range(4)]
-    return np.vstack([np.hstack(row) for row in rows])
+    return firmed(np.vstack([np.hstack(row) for row in rows]))

@@ -2,15 +2,10 @@
 
 use std::ops::Range;
 
-use cubrace_shared::map::limits;
-
+use super::lanes::WIDEST_VECTOR;
+use super::outline::Outline;
 use super::pixel::OPAQUE;
 
-/// The most pixels in one vector.
-pub const WIDEST_VECTOR: usize = 16;
-/// Where the atlas has a transparent row as long as any, which is also a margin for loads that start
-/// a little before an image.
-pub const BLANK_ROW: usize = 0;
 /// A mip runs on into a repeat of its first rows, so that a few can be read on from any.
 pub const REPEATED_ROWS: usize = 3;
 /// The bits after the point in a position within a texture.
@@ -105,17 +100,14 @@ impl Mip {
 pub struct Atlas {
     texels: Vec<u32>,
     mips: Vec<Mip>,
-    /// For each row of each mip, the columns between its transparent margins.
-    inked: Vec<Range<u16>>,
+    /// One for each row of each mip.
+    outlines: Vec<Outline>,
 }
 
 impl Atlas {
     pub fn new() -> Self {
-        Self {
-            texels: vec![0; limits::IMAGE_SIDE as usize + WIDEST_VECTOR],
-            mips: Vec::new(),
-            inked: Vec::new(),
-        }
+        // A margin for loads that start a little before a wall's image.
+        Self { texels: vec![0; WIDEST_VECTOR], mips: Vec::new(), outlines: Vec::new() }
     }
 
     pub fn add(&mut self, mut picture: Picture) -> Texture {
@@ -130,14 +122,14 @@ impl Atlas {
     }
 
     fn add_mip(&mut self, picture: &Picture) {
-        let (start, first_row) = (self.texels.len() as u32, self.inked.len() as u32);
+        let (start, first_row) = (self.texels.len() as u32, self.outlines.len() as u32);
         let mut ink = [[picture.width as u16, 0], [picture.height as u16, 0]];
         for (y, row) in (0..).zip(picture.pixels.chunks(picture.width)) {
             self.texels.extend(row);
             self.texels.extend(row.iter().cycle().take(WIDEST_VECTOR));
             let first = row.iter().position(|&texel| texel != 0).unwrap_or(row.len()) as u16;
             let end = row.iter().rposition(|&texel| texel != 0).map_or(0, |last| last + 1) as u16;
-            self.inked.push(first..end);
+            self.outlines.push(Outline::of(row));
             if first < end {
                 let [[left, right], [top, _]] = ink;
                 ink = [[left.min(first), right.max(end)], [top.min(y), y + 1]];
@@ -180,10 +172,9 @@ impl Atlas {
         &self.texels
     }
 
-    /// The columns outside which a row is transparent. It may end before it starts.
-    #[inline]
-    pub fn inked(&self, mip: Mip, row: u32) -> Range<u32> {
-        let ink = &self.inked[(mip.first_row + row) as usize];
-        ink.start.into()..ink.end.into()
+    #[inline(always)]
+    pub fn outline(&self, mip: Mip, rows: Range<u32>) -> Outline {
+        let outlines = &self.outlines[(mip.first_row + rows.start) as usize..][..rows.len()];
+        outlines.iter().fold(Outline::NONE, Outline::and)
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use cubrace_shared::geometry::Cell;
 
-use super::atlas::{Atlas, Mip, ONE_TEXEL, Texture};
+use super::atlas::{Atlas, FRACTION, Mip, ONE_TEXEL, Texture};
 use super::eye::{Eye, first_pixel};
 use super::pixel::Tint;
 
@@ -62,8 +62,6 @@ pub struct Stretch {
     first: i32,
     /// At most one texel.
     pub step: i32,
-    /// The pixels for each unit of a position.
-    pace: f32,
 }
 
 impl Stretch {
@@ -71,12 +69,7 @@ impl Stretch {
         let pixels = first_pixel(start).max(0)..first_pixel(start + length).min(limit as i32);
         // A hair short, so that rounding never carries the last pixel past the texture.
         let step = (f64::from(texels) / length * 0.999_999).min(1.0) * f64::from(ONE_TEXEL);
-        Self {
-            first: ((f64::from(pixels.start) + 0.5 - start) * step) as i32,
-            step: step as i32,
-            pace: (step as f32).floor().max(1.0).recip(),
-            pixels,
-        }
+        Self { first: ((f64::from(pixels.start) + 0.5 - start) * step) as i32, step: step as i32, pixels }
     }
 
     /// Without the pixels that show none of these texels.
@@ -91,13 +84,27 @@ impl Stretch {
         self.first.wrapping_add((pixel - self.pixels.start).wrapping_mul(self.step))
     }
 
-    /// At least those of its pixels that show `texels`.
+    /// Those of its pixels that show `texels`.
     #[inline]
     pub fn showing(&self, texels: Range<u32>) -> Range<i32> {
-        let pixel = |texel: u32| (texel as f32 * ONE_TEXEL as f32 - self.first as f32) * self.pace;
-        let length = self.pixels.len() as f32;
-        let within = |pixel: f32| self.pixels.start + pixel.max(0.0).min(length) as i32;
-        within(pixel(texels.start))..within(pixel(texels.end) + 1.5)
+        self.first_showing(texels.start)..self.first_showing(texels.end)
+    }
+
+    /// The first of its pixels that shows `texel` or a later one, or else the end of them.
+    #[inline]
+    pub fn first_showing(&self, texel: u32) -> i32 {
+        let pixels = match (texel << FRACTION).saturating_sub(self.first as u32) {
+            0 => 0,
+            ahead => (ahead - 1).checked_div(self.step as u32).map_or(u32::MAX, |short| short + 1),
+        };
+        self.pixels.start + pixels.min(self.pixels.len() as u32) as i32
+    }
+
+    /// The texels that it shows within `pixels`, which must overlap its own.
+    #[inline]
+    pub fn texels_in(&self, pixels: Range<i32>) -> Range<u32> {
+        let texel = |pixel: i32| (self.at(pixel) >> FRACTION) as u32;
+        texel(pixels.start.max(self.pixels.start))..texel(pixels.end.min(self.pixels.end) - 1) + 1
     }
 }
 

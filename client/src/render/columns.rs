@@ -6,10 +6,10 @@ use std::ops::Range;
 use cubrace_shared::geometry::Compass;
 use fearless_simd::prelude::*;
 
-use super::atlas::{Atlas, FRACTION, ONE_TEXEL, Texture, WIDEST_VECTOR};
+use super::atlas::{Atlas, FRACTION, ONE_TEXEL, Texture};
 use super::eye::{DIMMEST, Eye, HALF_LIT_DEPTH, SIGHT};
 use super::frame::Lens;
-use super::paint::lanes::{self, load};
+use super::lanes::{self, WIDEST_VECTOR, load};
 use super::pixel::FULL;
 use super::ray::Face;
 

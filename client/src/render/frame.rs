@@ -1,6 +1,6 @@
 //! A [`Frame`] is where a picture goes, and a [`Style`] is how it is drawn.
 
-use super::atlas::WIDEST_VECTOR;
+use super::lanes::WIDEST_VECTOR;
 
 pub struct Frame<'a> {
     /// `0x00RRGGBB`, in rows of exactly `width`.

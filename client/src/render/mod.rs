@@ -5,11 +5,14 @@
 
 mod atlas;
 mod billboard;
+mod blocks;
 mod columns;
 mod crew;
 mod eye;
 mod frame;
 mod ground;
+mod lanes;
+mod outline;
 mod paint;
 mod pixel;
 mod props;
@@ -17,6 +20,7 @@ mod ray;
 mod renderer;
 mod sky;
 mod stage;
+mod strips;
 mod view;
 mod wardrobe;
 

@@ -25,6 +25,17 @@ impl Tint {
         Self { red_blue: red << 16 | blue, alpha_green: alpha << 16 | green }
     }
 
+    #[inline]
+    pub fn is_opaque(self) -> bool {
+        self.alpha_green >> 16 == FULL
+    }
+
+    /// Also clears alpha, as a frame wants it.
+    #[inline]
+    pub fn finishing(self) -> Self {
+        Self { alpha_green: self.alpha_green & 0xffff, ..self }
+    }
+
     pub fn apply(self, pixel: u32) -> u32 {
         let channel = |shift: u32, factor: u32| ((pixel >> shift & 0xff) * (factor & 0xffff) / FULL) << shift;
         channel(24, self.alpha_green >> 16)

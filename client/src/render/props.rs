@@ -18,6 +18,8 @@ use crate::scene::{Figure, FigureKind, Pose, Scene};
 
 /// How many of the nearest portals show their far side: in the picture, and then within each of those.
 pub const OPENINGS: [usize; 2] = [8, 2];
+/// Room for a full server, so that no ordinary frame allocates.
+const USUAL_BILLBOARDS: usize = 1024;
 const FRAMES_PER_SECOND: f64 = 10.0;
 /// Sprites fade out between these depths, since racers start in one spot and run through things.
 const FADING: Range<f64> = 0.2..0.45;
@@ -83,9 +85,8 @@ impl Sprite {
 }
 
 impl Props {
-    /// Has room for a full server, so that no ordinary frame allocates.
     pub fn new() -> Self {
-        Self { billboards: Vec::with_capacity(1024), plates: Vec::with_capacity(64) }
+        Self { billboards: Vec::with_capacity(USUAL_BILLBOARDS), plates: Vec::with_capacity(64) }
     }
 
     pub fn gather(&mut self, outlook: &Outlook) {

@@ -6,12 +6,13 @@ use std::ops::Range;
 
 use cubrace_shared::geometry::Cell;
 
-use super::atlas::{Atlas, FRACTION, Mip, ONE_TEXEL, Texture, WIDEST_VECTOR};
+use super::atlas::{Atlas, FRACTION, Mip, ONE_TEXEL, Texture};
 use super::billboard::{Billboard, Opening};
 use super::columns::{Aspect, HALF_TEXEL, NEAREST, ray_near};
 use super::eye::{Eye, SIGHT, clip};
 use super::frame::{Lens, Style};
 use super::ground::{CELL_BITS, Ground, WITHIN_CELL};
+use super::lanes::WIDEST_VECTOR;
 use super::pixel::{FULL, OPAQUE, Tint};
 use super::props::{Outlook, Props};
 use super::ray::{self, Trail};
@@ -131,21 +132,21 @@ impl<'a> Sight<'a> {
         Self { stage, eye, columns, props, beyond }
     }
 
-    /// The sprites from front to back, and behind them a wall or else the ground.
+    /// A wall or else the ground, and over that the sprites from back to front.
     fn pixel(&self, x: usize, y: i32) -> u32 {
         let (column, rank) = (self.columns[x], self.eye.rank(y));
-        let mut front = 0;
-        for (billboard, beyond) in self.props.billboards.iter().zip(&self.beyond) {
+        let mut pixel = if rank < column.rows { self.wall(column, y) } else { self.ground(x, y) };
+        for (billboard, beyond) in self.props.billboards.iter().zip(&self.beyond).rev() {
             if billboard.depth < column.depth {
-                front = over(front, self.sprite(billboard, x as i32, y));
                 if let (Some(opening), Some(beyond)) = (billboard.opening, beyond)
                     && rank < opening.rows(x)
                 {
-                    front = over(front, beyond.pixel(x, y) | OPAQUE);
+                    pixel = beyond.pixel(x, y);
                 }
+                pixel = over(self.sprite(billboard, x as i32, y), pixel & !OPAQUE);
             }
         }
-        over(front, if rank < column.rows { self.wall(column, y) } else { self.ground(x, y) }) & !OPAQUE
+        pixel & !OPAQUE
     }
 
     fn sprite(&self, Billboard { mip, across, down, tint, .. }: &Billboard, x: i32, y: i32) -> u32 {

@@ -8,7 +8,7 @@ use fearless_simd::Level;
 use super::crew::Crew;
 use super::eye::Eye;
 use super::frame::{Frame, Style};
-use super::paint::{self, Bands, Painter, SkyColumns};
+use super::paint::{Bands, Painter, SkyColumns};
 use super::stage::Stage;
 use super::view::{Seen, Survey, View};
 use crate::scene::{Camera, Scene};
@@ -61,8 +61,7 @@ impl Renderer {
         if eye.width != self.view.eye.width {
             self.view = View::new(eye, 0);
         }
-        let lanes = paint::lanes(self.simd);
-        self.view.survey(&mut Survey { stage, scene, simd: self.simd, lanes, seen: &mut self.seen }, eye);
+        self.view.survey(&mut Survey { stage, scene, simd: self.simd, seen: &mut self.seen }, eye);
         self.sky.aim(stage, &eye);
         self.place_labels(stage, scene, frame);
 

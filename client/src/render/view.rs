@@ -4,17 +4,22 @@
 use std::ops::Range;
 
 use cubrace_shared::geometry::Cell;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::atlas::WIDEST_VECTOR;
-use super::billboard::Opening;
+use super::billboard::{Billboard, Opening};
+use super::blocks::Group;
 use super::columns::Columns;
 use super::eye::{Eye, clip};
 use super::ground::Ground;
+use super::lanes::{self, NARROWEST_VECTOR, WIDEST_VECTOR};
 use super::props::{OPENINGS, Outlook, Props};
 use super::ray::{self, Face, Hit, Trail};
 use super::stage::Stage;
+use super::strips::Strips;
 use crate::scene::Scene;
+
+/// Room for a full server, so that no ordinary frame allocates.
+pub const USUAL_SIGHTINGS: usize = 2048;
 
 pub struct View {
     pub eye: Eye,
@@ -22,22 +27,23 @@ pub struct View {
     pub span: Range<usize>,
     pub ground: Ground,
     pub columns: Columns,
-    /// One for each vector of columns.
-    pub strips: Vec<Strip>,
+    pub strips: Strips,
     /// For a view through a portal, the rows of each column that the opening shows.
     pub shown: Vec<i32>,
     pub props: Props,
+    /// Nearest first.
+    pub sightings: Vec<Sighting>,
     /// The views through its openings, nearest first. Any further ones are stale.
     pub beyond: Vec<View>,
     nesting: usize,
 }
 
-/// The extremes among the columns of one vector.
-#[derive(Clone, Copy, Default)]
-pub struct Strip {
-    pub fewest_rows: i32,
-    pub most_rows: i32,
-    pub longest_half_step: i32,
+/// Something that stands before the walls.
+pub enum Sighting {
+    /// A billboard's blocks in one group: those where it is before some wall, and before every wall.
+    Billboard { index: usize, rows: Range<i32>, glimpsed: Group, clear: Group },
+    /// One of the views beyond.
+    Opening { index: usize },
 }
 
 /// What the views of one frame share while they are surveyed.
@@ -45,8 +51,6 @@ pub struct Survey<'a> {
     pub stage: &'a Stage,
     pub scene: &'a Scene,
     pub simd: Level,
-    /// The columns in a vector.
-    pub lanes: usize,
     pub seen: &'a mut Seen,
 }
 
@@ -91,9 +95,10 @@ impl View {
             span: 0..0,
             ground: Ground::new(&eye),
             columns: Columns::new(count),
-            strips: vec![Strip::default(); count / 4],
+            strips: Strips::new(count / NARROWEST_VECTOR),
             shown: vec![0; count],
             props: Props::new(),
+            sightings: Vec::with_capacity(USUAL_SIGHTINGS),
             beyond: (0..openings).map(|_| Self::new(eye, nesting + 1)).collect(),
             nesting,
         }
@@ -102,12 +107,6 @@ impl View {
     pub fn survey(&mut self, survey: &mut Survey, eye: Eye) {
         (self.eye, self.span) = (eye, 0..eye.width);
         self.look_from(survey, eye.cell(), 0.0);
-    }
-
-    /// The vectors that hold its columns.
-    #[inline]
-    pub fn vectors(&self, lanes: usize) -> Range<usize> {
-        self.span.start / lanes..self.span.end.div_ceil(lanes)
     }
 
     #[inline]
@@ -135,7 +134,6 @@ impl View {
         let [first, last] = [self.span.start, self.span.end - 1].map(|x| (x, self.cast(survey, start, x)));
         self.fill(survey, last.0..last.0 + 1, last.1.face);
         self.bisect(survey, start, first, last);
-        self.summarise(survey.lanes);
 
         survey.seen.cells.sort_unstable();
         let Self { eye, span, columns, props, beyond, nesting, .. } = self;
@@ -152,24 +150,20 @@ impl View {
         let openings = props.billboards.iter().filter_map(|ring| Some((ring.opening?, ring.depth)));
         for ((opening, depth), view) in openings.zip(beyond) {
             view.eye = eye.through(opening.from, opening.to);
-            view.frame_by(opening, span, |x| depth < columns.depth[x], survey.lanes);
+            view.frame_by(opening, span, |x| depth < columns.depth[x]);
             if !view.span.is_empty() {
                 view.look_from(survey, opening.to, depth.into());
             }
         }
+        dispatch!(survey.simd, simd => self.summarise(simd));
     }
 
     /// Narrows the view to the columns in which `opening` is in sight.
-    fn frame_by(
-        &mut self,
-        opening: Opening,
-        outer: &Range<usize>,
-        in_sight: impl Fn(usize) -> bool,
-        lanes: usize,
-    ) {
+    fn frame_by(&mut self, opening: Opening, outer: &Range<usize>, in_sight: impl Fn(usize) -> bool) {
         self.span = clip(&opening.columns(), outer);
-        let vectors = self.vectors(lanes);
-        for x in vectors.start * lanes..vectors.end * lanes {
+        for x in
+            self.span.start / WIDEST_VECTOR * WIDEST_VECTOR..self.span.end.next_multiple_of(WIDEST_VECTOR)
+        {
             self.shown[x] = if self.span.contains(&x) && in_sight(x) { opening.rows(x) } else { 0 };
         }
     }
@@ -200,18 +194,33 @@ impl View {
         }
     }
 
-    fn summarise(&mut self, lanes: usize) {
-        let vectors = self.vectors(lanes);
-        self.columns.clear(vectors.start * lanes..self.span.start);
-        self.columns.clear(self.span.end..vectors.end * lanes);
-        for vector in vectors {
-            let columns = vector * lanes..(vector + 1) * lanes;
-            let rows = &self.columns.rows[columns.clone()];
-            self.strips[vector] = Strip {
-                fewest_rows: rows.iter().copied().fold(i32::MAX, i32::min),
-                most_rows: rows.iter().copied().fold(0, i32::max),
-                longest_half_step: self.columns.half_step[columns].iter().copied().fold(0, i32::max),
-            };
+    /// Works out, vector by vector, what is the same for every band.
+    #[inline(always)]
+    fn summarise<S: Simd>(&mut self, simd: S) {
+        let vectors = lanes::vectors::<S>(&self.span);
+        self.columns.clear(vectors.start * S::u32s::LEN..self.span.start);
+        self.columns.clear(self.span.end..vectors.end * S::u32s::LEN);
+        self.strips.measure(simd, &self.columns, vectors);
+
+        self.sightings.clear();
+        let mut far_views = 0..self.beyond.len();
+        for (index, Billboard { across, down, depth, opening, .. }) in
+            self.props.billboards.iter().enumerate()
+        {
+            for group in Group::covering(lanes::vectors::<S>(&self.within(&across.pixels))) {
+                let (glimpsed, clear) =
+                    (self.strips.glimpsing(simd, group, *depth), self.strips.clear_to(simd, group, *depth));
+                if !glimpsed.is_empty() {
+                    self.sightings.push(Sighting::Billboard {
+                        index,
+                        rows: down.pixels.clone(),
+                        glimpsed,
+                        clear,
+                    });
+                }
+            }
+            self.sightings
+                .extend(opening.and_then(|_| far_views.next()).map(|index| Sighting::Opening { index }));
         }
     }
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use cubrace_server::bundle::Bundle;
 use cubrace_shared::map::{Bitmap, Image, ImageId, Level, Paint, Rgb, limits};
 
-use super::atlas::{Atlas, Picture, Texture, WIDEST_VECTOR};
+use super::atlas::{Atlas, Picture, Texture};
+use super::lanes::WIDEST_VECTOR;
 use super::pixel::{self, OPAQUE};
 
 /// A level whose images take more texels than this, which is over four of the largest walls, wears

@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{self, load};
-use crate::render::atlas::WIDEST_VECTOR;
 use crate::render::eye::Eye;
 use crate::render::frame::{Frame, Lens};
+use crate::render::lanes::{self, WIDEST_VECTOR, load};
 use crate::render::view::View;
 
 /// Enough for one load of a wall's texels to serve many pixels, and few enough to stay in the cache.
@@ -49,11 +48,18 @@ impl<'a> Band<'a> {
         &mut self.pixels[index * self.stride as usize..][..self.stride as usize]
     }
 
-    /// The block of one vector at `x`, and the stride of its rows. One bounds check serves them all.
+    /// `count` of its rows, from `first` down.
     #[inline(always)]
-    pub fn block<S: Simd>(&mut self, x: usize) -> (&mut [u32], usize) {
+    pub fn lines(&mut self, first: usize, count: usize) -> Lines<'_> {
+        assert!(count <= ROWS);
         let stride = self.stride as usize;
-        (&mut self.pixels[x..][..(ROWS - 1) * stride + S::u32s::LEN], stride)
+        Lines { pixels: &mut self.pixels[first * stride..][..count * stride], stride, count }
+    }
+
+    /// The rows of the picture that it holds.
+    #[inline(always)]
+    pub fn rows(&self) -> Range<i32> {
+        self.top..self.top + ROWS as i32
     }
 
     #[inline]
@@ -70,6 +76,29 @@ impl<'a> Band<'a> {
 
     pub fn is_opened_by(&self, far_view: &View) -> bool {
         far_view.shown[far_view.span.clone()].iter().any(|&rows| self.innermost < rows)
+    }
+}
+
+/// Some rows of a band, to paint a block at a time.
+pub struct Lines<'a> {
+    pixels: &'a mut [u32],
+    stride: usize,
+    count: usize,
+}
+
+impl Lines<'_> {
+    /// Replaces the vector at `x` in each row. `paint` is told the row, and what it held.
+    #[inline(always)]
+    #[allow(unsafe_code, reason = "a bounds check for each row makes walls and sprites 4% slower")]
+    pub fn repaint<S: Simd>(&mut self, simd: S, x: usize, mut paint: impl FnMut(usize, S::u32s) -> S::u32s) {
+        assert!(x < self.stride && S::u32s::LEN <= self.stride - x);
+        let mut start = self.pixels.as_mut_ptr().wrapping_add(x);
+        for row in 0..self.count {
+            // SAFETY: there are `count` rows of `stride` pixels, and the vector lies within its row.
+            let pixels = unsafe { std::slice::from_raw_parts_mut(start, S::u32s::LEN) };
+            paint(row, load(simd, pixels, 0)).store_slice(pixels);
+            start = start.wrapping_add(self.stride);
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Floors, ceilings, sky and plates, row by row, wherever no wall or sprite hides a whole block.
+//! Floors, ceilings, sky and plates, wherever no wall or sprite hides a whole block.
 
 use std::ops::Range;
 
@@ -6,32 +6,25 @@ use fearless_simd::prelude::*;
 
 use super::Painter;
 use super::band::{Band, ROWS};
-use super::lanes::{self, Tints, load, over};
-use super::overlay::Overlay;
+use super::plan::Plan;
 use super::sampler::Sampler;
 use crate::render::atlas::Atlas;
+use crate::render::blocks::Blocks;
 use crate::render::ground::{GroundLine, Plate};
-use crate::render::pixel::{FULL, OPAQUE, Tint};
+use crate::render::lanes::{self, Tints, Veil, load};
+use crate::render::pixel::{FULL, Tint};
 use crate::render::stage::{Plane, Stage};
 use crate::render::view::View;
 use crate::render::wardrobe::Cover;
 
-pub fn paint<S: Simd>(simd: S, painter: Painter, view: &View, band: &mut Band, overlay: &Overlay) {
+pub fn paint<S: Simd>(simd: S, painter: Painter, view: &View, band: &mut Band, plan: &Plan) {
     simd.vectorize(
         #[inline(always)]
         || {
-            let (mut vectors, outermost) = (view.vectors(S::u32s::LEN), band.outermost);
-            let (strips, coverage) = (&view.strips[..vectors.end], overlay.coverage(vectors.end));
-            let shows =
-                |vector: usize| outermost >= strips[vector].fewest_rows && !coverage[vector].is_opaque();
-            let mut lines = None;
-            while let Some(first) = vectors.find(|&vector| shows(vector)) {
-                let end = vectors.find(|&vector| !shows(vector)).unwrap_or(vectors.end);
-                let lines = lines.get_or_insert_with(|| view.ground.lines::<ROWS>(&view.eye, band.top));
-                for ((index, &line), y) in lines.iter().enumerate().zip(band.top..) {
-                    let mut row = Row { simd, line, pixels: band.row_mut(index) };
-                    row.paint(painter, view, y, first * S::u32s::LEN..end * S::u32s::LEN);
-                }
+            match [Plane::Floor, Plane::Ceiling].map(|plane| painter.stage.flat(plane)) {
+                _ if plan.ground.groups().next().is_none() => {}
+                [Some(floor), Some(ceiling)] => paint_flat(simd, [floor, ceiling], view, band, &plan.ground),
+                _ => paint_rows(simd, painter, view, band, &plan.ground),
             }
             for plate in &view.props.plates {
                 for index in band.rows_within(&plate.rows) {
@@ -47,6 +40,46 @@ pub fn paint<S: Simd>(simd: S, painter: Painter, view: &View, band: &mut Band, o
     );
 }
 
+/// Several rows at once, which memory takes more quickly than one after another.
+#[inline(always)]
+fn paint_flat<S: Simd>(simd: S, texels: [u32; 2], view: &View, band: &mut Band, blocks: &Blocks) {
+    const AT_ONCE: usize = 8;
+    for first in (0..ROWS).step_by(AT_ONCE) {
+        let mut colours = [S::u32s::splat(simd, 0); AT_ONCE];
+        for (colour, y) in colours.iter_mut().zip(band.top + first as i32..) {
+            let line = view.ground.line(&view.eye, y);
+            *colour = flat_colour(simd, &line, texels[line.plane as usize]);
+        }
+        let mut lines = band.lines(first, AT_ONCE);
+        for group in blocks.groups() {
+            for block in group {
+                lines.repaint(
+                    simd,
+                    block * S::u32s::LEN,
+                    #[inline(always)]
+                    |row, _| colours[row],
+                );
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn flat_colour<S: Simd>(simd: S, line: &GroundLine, texel: u32) -> S::u32s {
+    S::u32s::splat(simd, Tint::light(line.light).finishing().apply(texel))
+}
+
+#[inline(always)]
+fn paint_rows<S: Simd>(simd: S, painter: Painter, view: &View, band: &mut Band, blocks: &Blocks) {
+    let lines = view.ground.lines::<ROWS>(&view.eye, band.top);
+    for Range { start, end } in blocks.runs() {
+        for ((index, &line), y) in lines.iter().enumerate().zip(band.top..) {
+            let mut row = Row { simd, line, pixels: band.row_mut(index) };
+            row.paint(painter, view, y, start * S::u32s::LEN..end * S::u32s::LEN);
+        }
+    }
+}
+
 struct Row<'a, S> {
     simd: S,
     line: GroundLine,
@@ -59,7 +92,7 @@ impl<S: Simd> Row<'_, S> {
     fn paint(&mut self, painter: Painter, view: &View, y: i32, run: Range<usize>) {
         let (simd, line, stage) = (self.simd, self.line, painter.stage);
         if let Some(texel) = stage.flat(line.plane) {
-            let pixels = S::u32s::splat(simd, Tint::light(line.light).apply(texel) & !OPAQUE);
+            let pixels = flat_colour(simd, &line, texel);
             return self.sweep(
                 run,
                 #[inline(always)]
@@ -78,14 +111,14 @@ impl<S: Simd> Row<'_, S> {
                 Some(sky) if sampler.is_blank() => self.sweep(
                     span,
                     #[inline(always)]
-                    |x| sky.sample(x) & !OPAQUE,
+                    |x| sky.sample(x),
                 ),
                 Some(sky) => {
                     let light = Tints::splat(simd, Tint::light(line.light));
                     self.sweep(
                         span,
                         #[inline(always)]
-                        |x| over(simd, light.apply(sampler.next()), sky.sample(x)) & !OPAQUE,
+                        |x| Veil::new(simd, light.apply(sampler.next())).over(sky.sample(x)),
                     );
                 }
             }
@@ -157,7 +190,11 @@ impl<S: Simd> Row<'_, S> {
         let mut sampler = Sampler::new(simd, atlas, &line, plate.cover, span.start);
         for x in (span.start / S::u32s::LEN * S::u32s::LEN..span.end).step_by(S::u32s::LEN) {
             let texels = lanes::among(simd, x, &span).select(sampler.next(), S::u32s::splat(simd, 0));
-            lanes::blend(simd, light.apply(texels), self.pixels, x);
+            lanes::store::<S>(
+                Veil::new(simd, light.apply(texels)).over(load(simd, self.pixels, x)),
+                self.pixels,
+                x,
+            );
         }
     }
 }

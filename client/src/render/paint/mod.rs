@@ -5,13 +5,11 @@
 
 mod band;
 mod ground;
-pub mod lanes;
-mod overlay;
+mod plan;
 mod sampler;
 mod sky;
+mod sprites;
 mod walls;
-#[cfg(target_arch = "x86_64")]
-mod x86;
 
 use std::sync::Mutex;
 
@@ -20,21 +18,12 @@ use fearless_simd::{Level, dispatch, prelude::*};
 pub use band::Bands;
 pub use sky::SkyColumns;
 
-use super::atlas::WIDEST_VECTOR;
 use super::frame::PixelBuffer;
+use super::lanes::{NARROWEST_VECTOR, WIDEST_VECTOR};
 use super::stage::Stage;
 use super::view::View;
 use band::{Band, ROWS};
-
-use overlay::Overlay;
-
-/// The pixels in a vector.
-pub fn lanes(simd: Level) -> usize {
-    fn count<S: Simd>(_: S) -> usize {
-        S::u32s::LEN
-    }
-    dispatch!(simd, simd => count(simd))
-}
+use plan::{Plan, Stroke};
 
 /// One thread's working space.
 #[derive(Default)]
@@ -47,7 +36,7 @@ pub struct Palette {
 
 #[derive(Default)]
 struct Layer {
-    overlay: Overlay,
+    plan: Plan,
     /// For a view through one of its portals.
     beyond: PixelBuffer,
 }
@@ -57,7 +46,7 @@ impl Palette {
         let stride = width.next_multiple_of(WIDEST_VECTOR);
         self.spare.resize(stride * ROWS);
         for layer in &mut self.layers {
-            layer.overlay.fit(stride);
+            layer.plan.reset(stride / NARROWEST_VECTOR);
             layer.beyond.resize(stride * ROWS);
         }
     }
@@ -90,44 +79,33 @@ impl Painter<'_> {
         part.blank_undrawn(view.eye.style.lens);
     }
 
-    /// Sprites come first, since whatever they hide need not be painted.
+    /// Sprites are planned first, since whatever they hide need not be painted.
     fn paint_view<S: Simd>(self, simd: S, view: &View, band: &mut Band, layers: &mut [Layer]) {
-        let [layer, deeper @ ..] = layers else { return };
+        let [Layer { plan, beyond }, deeper @ ..] = layers else { return };
+        let atlas = &self.stage.atlas;
         simd.vectorize(
             #[inline(always)]
-            || self.collect_sprites(simd, view, band, layer, deeper),
+            || plan.draw_up(simd, atlas, view, band),
         );
-        ground::paint(simd, self, view, band, &layer.overlay);
-        walls::paint(simd, &self.stage.atlas, view, band, &layer.overlay);
+        ground::paint(simd, self, view, band, plan);
+        walls::paint(simd, atlas, view, band, plan);
         simd.vectorize(
             #[inline(always)]
-            || layer.overlay.lay_over(simd, band),
+            || {
+                for &stroke in plan.strokes.iter().rev() {
+                    match stroke {
+                        Stroke::Billboard { index, solid, sheer } => {
+                            let billboard = &view.props.billboards[index];
+                            sprites::paint_billboard(simd, atlas, view, band, billboard, [solid, sheer]);
+                        }
+                        Stroke::Opening { index } => {
+                            let mut far_band = Band::new(&view.eye, band.top, beyond.pixels());
+                            self.paint_view(simd, &view.beyond[index], &mut far_band, deeper);
+                            sprites::paint_opening(simd, &view.beyond[index], &far_band, band);
+                        }
+                    }
+                }
+            },
         );
-    }
-
-    #[inline(always)]
-    fn collect_sprites<S: Simd>(
-        self,
-        simd: S,
-        view: &View,
-        band: &Band,
-        layer: &mut Layer,
-        deeper: &mut [Layer],
-    ) {
-        layer.overlay.clear();
-        let mut far_views = view.beyond.iter();
-        for billboard in &view.props.billboards {
-            if band.overlaps(&billboard.down.pixels) {
-                layer.overlay.add_billboard(simd, &self.stage.atlas, view, band, billboard);
-            }
-            if billboard.opening.is_some()
-                && let Some(far_view) = far_views.next()
-                && band.is_opened_by(far_view)
-            {
-                let mut far_band = Band::new(&view.eye, band.top, layer.beyond.pixels());
-                self.paint_view(simd, far_view, &mut far_band, deeper);
-                layer.overlay.add_opening(simd, far_view, &far_band);
-            }
-        }
     }
 }

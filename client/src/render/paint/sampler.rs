@@ -2,9 +2,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{self, Tints, if_negative, load, pick, pick_near, store};
 use crate::render::atlas::{Atlas, REPEATED_ROWS};
 use crate::render::ground::{CELL_BITS, GroundLine, WITHIN_CELL};
+use crate::render::lanes::{self, Tints, if_negative, load, pick, pick_near, store};
 use crate::render::wardrobe::Cover;
 
 /// Reads a repeating texture along a line without gathering: a vector of pixels moves at most a

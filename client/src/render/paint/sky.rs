@@ -2,10 +2,10 @@
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{load, pick};
-use crate::render::atlas::{Mip, WIDEST_VECTOR};
+use crate::render::atlas::Mip;
 use crate::render::eye::Eye;
-
+use crate::render::lanes::{WIDEST_VECTOR, load, pick};
+use crate::render::pixel::OPAQUE;
 use crate::render::sky::Sky;
 use crate::render::stage::Stage;
 
@@ -65,6 +65,6 @@ impl<S: Simd> SkyRow<'_, S> {
         let first = self.columns[x];
         let onward = load::<S, S::i32s>(self.simd, self.columns, x) - first;
         let past_the_seam = onward >> 31 & self.width;
-        pick(self.simd, load(self.simd, self.texels, first as usize), onward + past_the_seam)
+        pick(self.simd, load(self.simd, self.texels, first as usize), onward + past_the_seam) & !OPAQUE
     }
 }

@@ -6,163 +6,163 @@
 use fearless_simd::{prelude::*, u32x4};
 
 use super::band::{Band, ROWS};
-use super::lanes::{self, Tints, if_negative, load, store};
-use super::overlay::Overlay;
+use super::plan::Plan;
 use crate::render::atlas::{Atlas, FRACTION, ONE_TEXEL};
+use crate::render::blocks::{GROUP, Group};
 use crate::render::columns::Columns;
+use crate::render::lanes::{self, Tints, if_negative, load};
 use crate::render::view::View;
 
-/// Where each block starts in the atlas is worked out for so many at once, ahead of painting them,
-/// so that no block has to wait for its addresses.
-const GROUP: usize = 16;
-
-pub fn paint<S: Simd>(simd: S, atlas: &Atlas, view: &View, band: &mut Band, overlay: &Overlay) {
+pub fn paint<S: Simd>(simd: S, atlas: &Atlas, view: &View, band: &mut Band, plan: &Plan) {
     simd.vectorize(
         #[inline(always)]
         || {
-            let (mut vectors, lanes) = (view.vectors(S::u32s::LEN), S::u32s::LEN);
-            let (texels, strips, coverage) =
-                (atlas.texels(), &view.strips[..vectors.end], overlay.coverage(vectors.end));
-            // Slices of one known length need only one bounds check between them.
-            let (Columns { rows, middle, phase, half_step, light, .. }, end) =
-                (&view.columns, vectors.end * lanes);
-            let (rows, middle, phase, half_step, light) =
-                (&rows[..end], &middle[..end], &phase[..end], &half_step[..end], &light[..end]);
-            let (innermost, outermost) = (band.innermost, band.outermost);
-            let half_rows_down = S::i32s::splat(simd, 2 * (band.top - view.eye.horizon()) + 1);
-            let shows = |vector: usize| innermost < strips[vector].most_rows && !coverage[vector].is_opaque();
-
-            let nowhere = S::i32s::splat(simd, 0);
-            let mut ahead = [(nowhere, Starts::<S>::within(texels, nowhere)); GROUP];
-            while let Some(first) = vectors.find(|&vector| shows(vector)) {
-                let group = first..vectors.end.min(first + GROUP);
-                vectors.start = group.end;
-                for (x, ahead) in group.clone().map(|vector| vector * lanes).zip(&mut ahead) {
-                    let position = load::<S, S::i32s>(simd, half_step, x) * half_rows_down
-                        + load::<S, S::i32s>(simd, phase, x);
-                    *ahead = (
-                        position,
-                        Starts::within(texels, load::<S, S::i32s>(simd, middle, x) + (position >> FRACTION)),
-                    );
-                }
-                for (vector, (position, starts)) in group.zip(&ahead).filter(|&(vector, _)| shows(vector)) {
-                    let (strip, x) = (strips[vector], vector * lanes);
-                    let block = Block {
-                        simd,
-                        texels,
-                        x,
-                        rows: load(simd, rows, x),
-                        middle: load(simd, middle, x),
-                        position: *position,
-                        starts,
-                        step: load::<S, S::i32s>(simd, half_step, x) << 1,
-                        light: Tints::finishing(load(simd, light, x)),
-                    };
-                    match outermost < strip.fewest_rows {
-                        true => block.paint::<false>(band, 2 * strip.longest_half_step),
-                        false => block.paint::<true>(band, 2 * strip.longest_half_step),
-                    }
-                }
+            let starts = &mut Starts::new(simd, atlas.texels());
+            for rest in plan.walls.groups() {
+                let mut walls = Walls { simd, view, band, starts, rest, ragged: plan.ground.among(rest) };
+                walls.paint_up_to::<2, 16, 16>(ONE_TEXEL / 16);
+                walls.paint_up_to::<3, 16, 8>(ONE_TEXEL / 8);
+                walls.paint_up_to::<4, 16, 4>(3 * ONE_TEXEL / 15);
+                walls.paint_up_to::<4, 8, 2>(3 * ONE_TEXEL / 7);
+                walls.paint_up_to::<4, 4, 1>(ONE_TEXEL);
             }
         },
     );
 }
 
-struct Block<'a, S: Simd> {
+/// The walls of one group of blocks.
+struct Walls<'a, 'band, 'atlas, S: Simd> {
     simd: S,
-    texels: &'a [u32],
-    x: usize,
-    rows: S::i32s,
-    middle: S::i32s,
-    /// The next row's place in the texture, from `middle`.
-    position: S::i32s,
-    /// Those of the first row.
-    starts: &'a Starts<'a, S>,
-    step: S::i32s,
-    light: Tints<S>,
+    view: &'a View,
+    band: &'a mut Band<'band>,
+    starts: &'a mut Starts<'atlas, S>,
+    /// The blocks that are not painted yet.
+    rest: Group,
+    /// Those that hold a wall's top or bottom edge, and keep the ground beyond it.
+    ragged: Group,
 }
 
-impl<S: Simd> Block<'_, S> {
-    /// A `RAGGED` block holds a wall's top or bottom edge, and keeps the ground beyond it.
+impl<S: Simd> Walls<'_, '_, '_, S> {
+    /// Paints the blocks that move at most `step` a row. At that pace no column shows more than
+    /// `TEXELS` texels in `LOAD` rows, or moves on by more than one in `SHIFT`.
     #[inline(always)]
-    fn paint<const RAGGED: bool>(self, band: &mut Band, longest_step: i32) {
-        match longest_step {
-            step if step <= ONE_TEXEL / 16 => self.paint_rows::<RAGGED, 2, 16, 16>(band),
-            step if step <= ONE_TEXEL / 8 => self.paint_rows::<RAGGED, 3, 16, 8>(band),
-            step if step <= 3 * ONE_TEXEL / 15 => self.paint_rows::<RAGGED, 4, 16, 4>(band),
-            step if step <= 3 * ONE_TEXEL / 7 => self.paint_rows::<RAGGED, 4, 8, 2>(band),
-            _ => self.paint_rows::<RAGGED, 4, 4, 1>(band),
+    fn paint_up_to<const TEXELS: usize, const LOAD: usize, const SHIFT: usize>(&mut self, step: i32) {
+        if self.rest.is_empty() {
+            return;
+        }
+        let blocks = self.rest - self.rest.over(self.simd, &self.view.strips.longest_half_step, step / 2);
+        self.rest = self.rest - blocks;
+        for first in (0..ROWS).step_by(LOAD) {
+            self.aim(blocks, first);
+            self.paint_rows::<false, TEXELS, LOAD, SHIFT>(blocks - self.ragged, first);
+            self.paint_rows::<true, TEXELS, LOAD, SHIFT>(blocks & self.ragged, first);
         }
     }
 
-    /// No column shows more than `TEXELS` texels in `LOAD` rows, or moves on by more than one in `SHIFT`.
+    /// Works out where row `first` of each block is in the atlas, so that none has to wait to know.
+    #[inline(always)]
+    fn aim(&mut self, blocks: Group, first: usize) {
+        let (simd, Columns { middle, phase, half_step, .. }) = (self.simd, &self.view.columns);
+        // Slices of one known length need only one bounds check between them.
+        let (phase, half_step) = (&phase[..middle.len()], &half_step[..middle.len()]);
+        let half_rows_down = 2 * (self.band.top + first as i32 - self.view.eye.horizon()) + 1;
+        for block in blocks {
+            let x = block * S::i32s::LEN;
+            let position = load::<S, S::i32s>(simd, half_step, x) * S::i32s::splat(simd, half_rows_down)
+                + load::<S, S::i32s>(simd, phase, x);
+            self.starts.set(block, load::<S, S::i32s>(simd, middle, x) + (position >> FRACTION), position);
+        }
+    }
+
     #[inline(always)]
     fn paint_rows<const RAGGED: bool, const TEXELS: usize, const LOAD: usize, const SHIFT: usize>(
-        mut self,
-        band: &mut Band,
+        &mut self,
+        blocks: Group,
+        first: usize,
     ) {
-        // Scaled so that the sign bit says when a lane has passed into its next texel.
-        let step = self.step << (31 - FRACTION);
-        let ranks = band.ranks;
-        let (block, stride) = band.block::<S>(self.x);
-        for first in (0..ROWS / LOAD).map(|load| load * LOAD) {
-            let mut texels = match first {
-                0 => self.starts.four_from_each(self.simd),
-                _ => Starts::within(self.texels, self.middle + (self.position >> FRACTION))
-                    .four_from_each(self.simd),
-            };
+        let (simd, Columns { rows, half_step, light, .. }) = (self.simd, &self.view.columns);
+        let (half_step, light, ranks) = (&half_step[..rows.len()], &light[..rows.len()], self.band.ranks);
+        let mut band = self.band.lines(first, LOAD);
+        for block in blocks {
+            let x = block * S::u32s::LEN;
+            let (mut texels, light) =
+                (self.starts.four_from_each(block), Tints::<S>::finishing(load(simd, light, x)));
             for texel in &mut texels[..TEXELS] {
-                *texel = self.light.apply(*texel);
+                *texel = light.apply(*texel);
             }
-            let mut within = (self.position << (31 - FRACTION)) & i32::MAX;
-            for row in 0..LOAD {
-                let mut pixels =
-                    if row == 0 { texels[0] } else { if_negative(self.simd, within, texels[1], texels[0]) };
-                if row > 0 && row % SHIFT == 0 {
-                    // Lanes that have passed take that texel as their first.
-                    for index in 1..TEXELS {
-                        texels[index - 1] = if_negative(self.simd, within, texels[index], texels[index - 1]);
+            // Scaled so that the sign bit says when a lane has passed into its next texel.
+            let step = load::<S, S::i32s>(simd, half_step, x) << (32 - FRACTION);
+            let mut within = (self.starts.position(block) << (31 - FRACTION)) & i32::MAX;
+            let rows: S::i32s = load(simd, rows, x);
+            band.repaint(
+                simd,
+                x,
+                #[inline(always)]
+                |row, ground| {
+                    let wall =
+                        if row == 0 { texels[0] } else { if_negative(simd, within, texels[1], texels[0]) };
+                    if row > 0 && row % SHIFT == 0 {
+                        // Lanes that have passed take that texel as their first.
+                        for index in 1..TEXELS {
+                            texels[index - 1] = if_negative(simd, within, texels[index], texels[index - 1]);
+                        }
+                        within &= i32::MAX;
                     }
-                    within &= i32::MAX;
-                }
-                if RAGGED {
-                    let ground = load(self.simd, block, (first + row) * stride);
-                    pixels = self.rows.simd_gt(ranks[first + row]).select(pixels, ground);
-                }
-                store::<S>(pixels, block, (first + row) * stride);
-                within += step;
-            }
-            self.position += self.step << LOAD.ilog2();
+                    within += step;
+                    if RAGGED { rows.simd_gt(ranks[first + row]).select(wall, ground) } else { wall }
+                },
+            );
         }
     }
 }
 
-/// For each lane, a place that is known to have at least four texels from it on.
-#[derive(Clone, Copy)]
+/// Where each block of a group starts.
 struct Starts<'a, S: Simd> {
+    simd: S,
     texels: &'a [u32],
-    places: S::u32s,
+    /// For each lane, a place that is known to have at least four texels from it on.
+    places: [S::u32s; GROUP],
+    last_place: S::u32s,
+    /// The same with their fractions, counted from the middle of the wall.
+    positions: [S::i32s; GROUP],
 }
 
 impl<'a, S: Simd> Starts<'a, S> {
-    /// Lanes that hold no wall point anywhere, and are brought within `texels`.
     #[inline(always)]
-    fn within(texels: &'a [u32], places: S::i32s) -> Self {
-        let last = texels.len().checked_sub(4).expect("an atlas starts with a blank row");
-        Self { texels, places: places.cast_unsigned().min(last as u32) }
+    fn new(simd: S, texels: &'a [u32]) -> Self {
+        let last_place = texels.len().checked_sub(4).expect("an atlas starts with a margin");
+        Self {
+            simd,
+            texels,
+            places: [S::u32s::splat(simd, 0); GROUP],
+            last_place: S::u32s::splat(simd, last_place as u32),
+            positions: [S::i32s::splat(simd, 0); GROUP],
+        }
+    }
+
+    /// Lanes that hold no wall point anywhere, and are brought within the atlas.
+    #[inline(always)]
+    fn set(&mut self, block: usize, places: S::i32s, positions: S::i32s) {
+        self.places[block % GROUP] = places.cast_unsigned().min(self.last_place);
+        self.positions[block % GROUP] = positions;
+    }
+
+    #[inline(always)]
+    fn position(&self, block: usize) -> S::i32s {
+        self.positions[block % GROUP]
     }
 
     /// The texel at each lane's place, then the one after it, and so on.
     #[inline(always)]
     #[allow(unsafe_code, reason = "a bounds check for each lane makes a frame 6% slower")]
-    fn four_from_each(&self, simd: S) -> [S::u32s; 4] {
+    fn four_from_each(&self, block: usize) -> [S::u32s; 4] {
         lanes::transposed(
-            simd,
+            self.simd,
             #[inline(always)]
             |lane| {
-                let start = self.places[lane] as usize;
-                // SAFETY: `within` keeps every place at least four before the end.
-                u32x4::from_slice(simd, unsafe { self.texels.get_unchecked(start..start + 4) })
+                let start = self.places[block % GROUP][lane] as usize;
+                // SAFETY: `new` and `set` keep every place at least four before the end.
+                u32x4::from_slice(self.simd, unsafe { self.texels.get_unchecked(start..start + 4) })
             },
         )
     }

@@ -1,13 +1,17 @@
 //! Small operations on a vector of pixels, one in each lane.
 
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
 use std::ops::Range;
 
 use fearless_simd::{prelude::*, u32x4};
 
-#[cfg(target_arch = "x86_64")]
-use super::x86;
-use crate::render::atlas::WIDEST_VECTOR;
-use crate::render::pixel::{FULL, OPAQUE, Tint};
+use super::pixel::{FULL, OPAQUE, Tint};
+
+/// The fewest and the most pixels in one vector.
+pub const NARROWEST_VECTOR: usize = 4;
+pub const WIDEST_VECTOR: usize = 16;
 
 #[inline(always)]
 pub fn load<S: Simd, V: SimdBase<S>>(simd: S, values: &[V::Element], at: usize) -> V {
@@ -41,6 +45,12 @@ pub fn ordinals<S: Simd>(simd: S) -> S::i32s {
 pub fn vectors<S: Simd>(columns: &Range<usize>) -> Range<usize> {
     let start = columns.start / S::u32s::LEN;
     start..if columns.is_empty() { start } else { columns.end.div_ceil(S::u32s::LEN) }
+}
+
+/// The vectors that hold nothing but `columns`. It may end before it starts.
+#[inline(always)]
+pub fn whole_vectors<S: Simd>(columns: &Range<usize>) -> Range<usize> {
+    columns.start.div_ceil(S::u32s::LEN)..columns.end / S::u32s::LEN
 }
 
 /// The lanes of the vector at `x` that are among `columns`.
@@ -146,16 +156,24 @@ impl<S: Simd> Tints<S> {
     }
 }
 
-/// `front`, with `back` showing through it.
-#[inline(always)]
-pub fn over<S: Simd>(simd: S, front: S::u32s, back: S::u32s) -> S::u32s {
-    let clearness = S::u32s::splat(simd, FULL) - (front >> 24);
-    let both = (clearness << 16 | clearness).bitcast();
-    front + Tints::<S> { red_blue: both, alpha_green: both }.apply(back)
+/// Pixels that are ready to lay over a frame's.
+#[derive(Clone, Copy)]
+pub struct Veil<S: Simd> {
+    colours: S::u32s,
+    /// How much of what is behind shows through, in each half of each lane.
+    clearness: S::u16s,
 }
 
-/// Lays `front` over the finished pixels at `at`.
-#[inline(always)]
-pub fn blend<S: Simd>(simd: S, front: S::u32s, pixels: &mut [u32], at: usize) {
-    store::<S>(over(simd, front, load(simd, pixels, at)) & !OPAQUE, pixels, at);
+impl<S: Simd> Veil<S> {
+    #[inline(always)]
+    pub fn new(simd: S, pixels: S::u32s) -> Self {
+        let clearness = S::u32s::splat(simd, FULL) - (pixels >> 24);
+        Self { colours: pixels & !OPAQUE, clearness: (clearness << 16 | clearness).bitcast() }
+    }
+
+    /// `behind` has no alpha, and nor has the result.
+    #[inline(always)]
+    pub fn over(self, behind: S::u32s) -> S::u32s {
+        self.colours + Tints::<S> { red_blue: self.clearness, alpha_green: self.clearness }.apply(behind)
+    }
 }
