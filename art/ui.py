@@ -19,11 +19,6 @@ LETTERS: dict[str, list[list[complex]]] = {
     "A": [[6j, 1.3j, 1.3, 2.7, 4 + 1.3j, 4 + 6j], [3.7j, 4 + 3.7j]],
     "E": [[4, 0, 6j, 4 + 6j], [3j, 3 + 3j]],
 }
-NUMERALS: list[list[complex]] = [
-    [0.7 + 1.3j, 2.3, 2.3 + 6j],
-    [0.2 + 1j, 1.1, 2.9, 3.8 + 1j, 3.8 + 2.2j, 0.2 + 6j, 3.9 + 6j],
-    [0.2, 3.7, 1.8 + 2.5j, 3 + 2.6j, 3.8 + 3.5j, 3.8 + 5j, 2.9 + 6j, 1 + 6j, 0.2 + 5.3j],
-]
 
 
 def cube(c: Canvas, z: Plane, size: float) -> None:
@@ -79,7 +74,7 @@ def icon() -> Canvas:
     return c
 
 
-def medal(place: int, tones: p.Tones) -> Canvas:
+def medal(tones: p.Tones) -> Canvas:
     c = Canvas(128)
     for sign in (1, -1):
         ribbon = s.polygon(
@@ -95,8 +90,8 @@ def medal(place: int, tones: p.Tones) -> Canvas:
     c.fill(s.circle(z, 0.345), p.INK)
     c.solid(s.circle(z, 0.33), tones, 0.03, 0.12 - 0.5 * z.imag, 0)
     c.recess(s.circle(z, 0.255), ramp(0.36 + 0.4 * z.imag, *tones), 0.025)
-    numeral = s.stroke(z / 0.046 + 2 + 3j, NUMERALS[place], 0.75) * 0.046
-    c.solid(numeral, tones, 0.014, 0.35, 0.025)
+    # Not a numeral, which would read as a place in the race.
+    c.solid(s.star(z - 0.01j, 5, 0.215, 0.095), tones, 0.014, 0.35, 0.025)
     sparkle(c, -0.21 - 0.07j, 0.08)
     return c
 
@@ -104,7 +99,5 @@ def medal(place: int, tones: p.Tones) -> Canvas:
 def pictures() -> Iterator[tuple[str, Field]]:
     yield "logo", logo().pixels()
     yield "icon", icon().pixels()
-    for place, (name, tones) in enumerate(
-        {"gold": p.GOLD, "silver": p.SILVER, "bronze": p.BRONZE}.items()
-    ):
-        yield f"medal-{name}", medal(place, tones).pixels()
+    for name, tones in {"gold": p.GOLD, "silver": p.SILVER, "bronze": p.BRONZE}.items():
+        yield f"medal-{name}", medal(tones).pixels()

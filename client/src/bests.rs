@@ -1,6 +1,6 @@
 //! The player's best times, and their replays.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use cubrace_server::folders::Folders;
@@ -29,6 +29,10 @@ pub fn best_time(folders: &Folders, map: &Map) -> Option<Millis> {
     records.personal_best(map.course(), Identity::of_racer(&folders.data).ok()?.fingerprint()).ok()?
 }
 
+pub fn replays_in(data: &Path) -> PathBuf {
+    data.join("replays")
+}
+
 /// One file for each name and course. A best on one server never replaces a better one from another.
 pub fn save_replay(data: &Path, replay: &Replay, set_at: SetAt) -> anyhow::Result<()> {
     let Replay { map_name, level, recording } = replay;
@@ -39,7 +43,7 @@ pub fn save_replay(data: &Path, replay: &Replay, set_at: SetAt) -> anyhow::Resul
         SetAt::Home => ".best.replay",
         SetAt::Away => ".away.replay",
     };
-    let folder = data.join("replays");
+    let folder = replays_in(data);
     let name = format!("{}-{:.8}{suffix}", file_safe(map_name), level.map().course());
     let path = folder.join(name);
     let time = |replay: &Replay| replay.recording.placings.first().and_then(|placing| placing.time);

@@ -44,6 +44,11 @@ impl Scene {
         self.live_circuits = world.levers.live();
     }
 
+    /// From 0 for a door that is shut to 1 for one that is open.
+    pub fn door_gap(&self, door: Cell) -> f32 {
+        self.doors.binary_search_by_key(&door, |&(cell, _)| cell).map_or(0.0, |index| self.doors[index].1)
+    }
+
     /// Adds what only this racer sees, `share` of the way through the tick that led to their state.
     pub fn show_belongings(&mut self, racer: &Racer, share: f64) {
         self.collected = racer.belongings.collected.clone();

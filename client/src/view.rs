@@ -8,8 +8,8 @@ use std::time::Duration;
 use cubrace_shared::geometry::Cell;
 use cubrace_shared::map::{KeyRing, Level};
 use cubrace_shared::protocol::{Leaders, Member, RacerId, Results, Round, Welcome};
-use cubrace_shared::sim::Event;
-use cubrace_shared::time::Millis;
+use cubrace_shared::sim::{Event, World};
+use cubrace_shared::time::{Millis, duration_of};
 
 use crate::scene::Scene;
 
@@ -28,7 +28,7 @@ pub struct View {
     pub clock: Millis,
     /// Those of the racer whose eyes these are.
     pub keys: KeyRing,
-    /// Until the first live lever runs out.
+    /// Until the lever that was pulled last runs out.
     pub lever_left: Option<Duration>,
     /// Until the race ends for those still running.
     pub time_left: Option<Duration>,
@@ -41,6 +41,15 @@ pub struct View {
     /// The time of the ghost being raced.
     pub ghost_time: Option<Millis>,
     pub link: LinkFigures,
+}
+
+impl View {
+    /// Sets the doors and levers. `time` is in ticks, and may lie between two.
+    pub fn show_world(&mut self, world: &World, time: f64) {
+        self.scene.show_world(world, time);
+        let latest = world.levers.iter().map(|(_, lever)| lever.until).max();
+        self.lever_left = latest.map(|until| duration_of(until.0 as f64 - time));
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -6,7 +6,7 @@ use cubrace_shared::cub::{self, Mode};
 use cubrace_shared::solver;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let text = cub::decode(bytes);
+    let text = cubrace_shared::text::decode(bytes);
     let strict = cub::parse(&text, Mode::Strict, &[]);
     let lenient = cub::parse(&text, Mode::Lenient, &[]);
     assert_eq!(strict.map, lenient.map);

@@ -2,18 +2,38 @@
 //! the new, but never half of one.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
+use cubrace_shared::text;
 use tempfile::NamedTempFile;
 
 pub fn read(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if File::open(path)?.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 > most_bytes {
         let cause = format!("it is larger than the limit of {} KiB", most_bytes >> 10);
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
+        return Err(io::Error::new(ErrorKind::FileTooLarge, cause));
     }
     Ok(bytes)
+}
+
+pub fn read_text(path: &Path, most_bytes: u64) -> io::Result<String> {
+    read(path, most_bytes).map(|bytes| text::decode(&bytes).into())
+}
+
+/// None if there is no such file.
+pub fn read_text_if_any(path: &Path, most_bytes: u64) -> io::Result<Option<String>> {
+    match read_text(path, most_bytes) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        read => read.map(Some),
+    }
+}
+
+/// Giving a map's name where a picture's belongs is an easy slip, and must not cost anyone the map.
+pub fn ensure_png_name(path: &Path) -> anyhow::Result<()> {
+    let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+    anyhow::ensure!(is_png, "the picture's name, {path:?}, does not end in .png");
+    Ok(())
 }
 
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -61,7 +81,7 @@ pub fn prune(
 #[cfg_attr(not(unix), allow(unused_variables, unused_mut))]
 fn staged(path: &Path, bytes: &[u8], unix_mode: u32) -> io::Result<NamedTempFile> {
     let path = std::path::absolute(path)?;
-    let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
+    let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
     std::fs::create_dir_all(folder)?;
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]

@@ -1,7 +1,7 @@
 //! The authoritative server, and everything that reads a map from disk.
 //!
 //! A [`room::Room`] is the game's rules of order, with no I/O. The [`hub::Hub`] runs rooms and lends
-//! them [`maps`] and [`records`], and a [`service::Service`] opens a hub to the network through [`net`].
+//! them [`maps`] and [`records`], and a [`service::Service`] opens a hub to the network over [`net`].
 
 pub mod admin;
 mod allowance;
@@ -14,6 +14,7 @@ pub mod files;
 pub mod folders;
 mod http;
 pub mod hub;
+mod listener;
 pub mod maps;
 pub mod net;
 pub mod options;

@@ -2,7 +2,6 @@ use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use cubrace_shared::cub;
 
 use crate::files;
 
@@ -36,9 +35,9 @@ impl PasswordOption {
             );
             return Ok(self.password.clone());
         };
-        let bytes = files::read(path, FILE_BYTES)
+        let text = files::read_text(path, FILE_BYTES)
             .with_context(|| format!("--password-file {path:?} cannot be read"))?;
-        let password = cub::decode(&bytes).trim().lines().next().unwrap_or_default().trim().to_owned();
+        let password = text.trim().lines().next().unwrap_or_default().trim().to_owned();
         ensure!(!password.is_empty(), "--password-file {path:?} is empty. Write the password in it");
         Ok(Some(password))
     }

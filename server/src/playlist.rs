@@ -105,10 +105,7 @@ impl Playlist {
             }
             Programme::Campaign => sources = maps::campaign(self.bundle),
             Programme::Rotation => {
-                for level in maps::campaign(self.bundle)
-                    .into_iter()
-                    .filter(|level| level.to_string().contains("crowd"))
-                {
+                for level in maps::crowd_levels(self.bundle) {
                     sources.extend(
                         std::iter::repeat_n(MapSource::FreshMaze, MAZES_BETWEEN_LEVELS).chain([level]),
                     );
@@ -147,7 +144,6 @@ impl Playlist {
         let options =
             if matches!(source, MapSource::File(_)) { &self.options } else { &ReadOptions::default() };
         let Loaded { name, level, route, par, warnings, .. } = maps::load(source, options, self.bundle)?;
-        let warnings = warnings.to_string();
         if !warnings.is_empty() {
             warn!("{name} opens with warnings:\n{warnings}");
         }

@@ -12,13 +12,14 @@ use crate::admin::address_note::AddressNote;
 use crate::discovery::Announcement;
 use crate::http::Website;
 use crate::hub::Hub;
-use crate::net::{Identity, Listener, ListenerOptions};
+use crate::listener::{Listener, ListenerOptions};
+use crate::net::Identity;
 
 pub struct Service {
     listener: Listener,
     announcement: Option<Announcement>,
     website: Option<Website>,
-    _note: AddressNote,
+    _note: Option<AddressNote>,
 }
 
 impl Service {

@@ -1,4 +1,6 @@
-//! Users' text (names, chat, map titles), made safe to show.
+//! Users' text (files, names, chat, map titles): read, and made safe to show.
+
+use std::borrow::Cow;
 
 use serde::{Deserialize, Deserializer};
 
@@ -6,6 +8,19 @@ use serde::{Deserialize, Deserializer};
 pub const NAME_LIMIT: usize = 24;
 /// Characters in a chat message, or any other line from a peer.
 pub const LINE_LIMIT: usize = 200;
+
+/// Not the login name, which would be shown to everyone on the network.
+pub const DEFAULT_NAME: &str = "Racer";
+
+/// A file's text, however it was saved: UTF-8, or UTF-16 if it starts with the mark that says so.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// "1 racer", "2 racers".
+pub fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
 
 /// `text` as one trimmed line of at most `max_chars`, without characters that steer a terminal or
 /// reorder and hide what is around them.
@@ -28,7 +43,8 @@ pub(crate) fn line<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Erro
 
 /// Zero-width and bidirectional formatting characters.
 fn is_invisible(c: char) -> bool {
-    matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{feff}')
+    let ranges = ['\u{200b}'..='\u{200f}', '\u{202a}'..='\u{202e}', '\u{2060}'..='\u{206f}'];
+    matches!(c, '\u{ad}' | '\u{61c}' | '\u{feff}') || ranges.iter().any(|range| range.contains(&c))
 }
 
 #[cfg(test)]

@@ -19,6 +19,11 @@ pub fn ticks_in(duration: Duration) -> u64 {
     (duration.as_nanos() * u128::from(TICKS_PER_SECOND)).div_ceil(1_000_000_000) as u64
 }
 
+/// Nothing for a negative count, or a nonsensical one.
+pub fn duration_of(ticks: f64) -> Duration {
+    Duration::try_from_secs_f64(ticks / TICKS_PER_SECOND as f64).unwrap_or_default()
+}
+
 /// A count of steps since a race started, or since a room opened. At 64 bits it never wraps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Tick(pub u64);

@@ -14,6 +14,9 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use cubrace_server::{bundle::Bundle, folders::DataOption, program};
 
+/// These libraries warn of what the game handles, or says better itself.
+const DEFAULT_LOG: &str = "warn,quinn_udp=error,winit=error,sctk_adwaita=off";
+
 const EXAMPLES: &str = "\
 Examples:
   client                                   the menu: levels, mazes, games on the LAN
@@ -52,13 +55,11 @@ enum Command {
 }
 
 pub fn main(bundle: &'static Bundle) -> ExitCode {
-    program::run(Arguments::command(), "warn,winit=error,sctk_adwaita=off", |arguments: Arguments| {
-        match arguments.command {
-            Some(Command::Shot(shot)) => shot.run(bundle),
-            Some(Command::Bench(bench)) => bench.run(bundle),
-            Some(Command::Discover(discover)) => discover.run(),
-            Some(Command::Swarm(swarm)) => swarm.run(),
-            None => arguments.play.run(arguments.data.folders()?, bundle),
-        }
+    program::run(Arguments::command(), DEFAULT_LOG, |arguments: Arguments| match arguments.command {
+        Some(Command::Shot(shot)) => shot.run(bundle),
+        Some(Command::Bench(bench)) => bench.run(bundle),
+        Some(Command::Discover(discover)) => discover.run(),
+        Some(Command::Swarm(swarm)) => swarm.run(),
+        None => arguments.play.run(arguments.data.folders()?, bundle),
     })
 }

@@ -12,7 +12,6 @@ use cubrace_server::maps::ReadOptions;
 use cubrace_server::options::ServeOptions;
 use cubrace_server::password::PasswordOption;
 use cubrace_server::{files, replay_file};
-use cubrace_shared::cub;
 use cubrace_shared::protocol::Farewell;
 use tracing::warn;
 
@@ -153,7 +152,7 @@ impl Play {
 }
 
 fn read_script(path: &Path) -> anyhow::Result<Script> {
-    Ok(Script::parse(&cub::decode(&files::read(path, Script::LIMIT)?))?)
+    Ok(Script::parse(&files::read_text(path, Script::LIMIT)?)?)
 }
 
 fn play_headless(mut plan: Plan, bundle: &'static Bundle) -> Result<(), Failure> {

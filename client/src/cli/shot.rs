@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use cubrace_server::bundle::Bundle;
+use cubrace_server::files;
 use cubrace_server::maps::ReadOptions;
 use cubrace_shared::geometry::Cell;
 use cubrace_shared::map::{Kind, Map};
@@ -45,6 +46,7 @@ pub struct Shot {
 
 impl Shot {
     pub fn run(self, bundle: &'static Bundle) -> anyhow::Result<ExitCode> {
+        files::ensure_png_name(&self.output)?;
         let loaded = load_one(Some(&self.map), &self.reading, bundle)?;
         let stage = Stage::new(Arc::new(loaded.level), bundle);
         let scene = self.scene(stage.level().map())?;

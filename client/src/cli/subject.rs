@@ -44,9 +44,8 @@ pub fn load_one(argument: Option<&OsStr>, options: &ReadOptions, bundle: &Bundle
     }
     let source = sources.first().context("this build has no levels of its own; name a map")?;
     let loaded = maps::load(source, options, bundle)?;
-    let warnings = loaded.warnings.to_string();
-    if !warnings.is_empty() {
-        eprintln!("{warnings}");
+    if !loaded.warnings.is_empty() {
+        eprintln!("{}", loaded.warnings);
     }
     Ok(loaded)
 }

@@ -61,7 +61,7 @@ impl Chart {
                 Kind::Void => Colour::INK,
                 Kind::Wall => WALL,
                 Kind::Solid => SOLID,
-                Kind::Door(colour) if !is_open(scene, cell) => match map.key_colours().has(colour) {
+                Kind::Door(colour) if scene.door_gap(cell) <= 0.5 => match map.key_colours().has(colour) {
                     true => colour.rgb().into(),
                     false => UNLOCKED_DOOR,
                 },
@@ -151,8 +151,4 @@ impl Chart {
             _ => {}
         }
     }
-}
-
-fn is_open(scene: &Scene, door: Cell) -> bool {
-    scene.doors.binary_search_by_key(&door, |&(cell, _)| cell).is_ok_and(|at| scene.doors[at].1 > 0.5)
 }

@@ -1,10 +1,12 @@
 //! What stays round the edge of the picture: the clocks, the places and the keys.
 
+use cubrace_shared::geometry::Cell;
 use cubrace_shared::map::Kind;
 use cubrace_shared::sim::LEVER_TICKS;
 use cubrace_shared::time::Tick;
 
 use super::{MARGIN, Sight, key_icon, minimap, standings};
+use crate::scene::Pose;
 use crate::settings::Control;
 use crate::ui::{Canvas, Colour, Hint, Pen, Rect};
 use crate::view::{Phase, Role, View};
@@ -16,7 +18,12 @@ const HURRY: f32 = 5.0;
 pub fn draw(canvas: &mut Canvas, sight: Sight) {
     clocks(canvas, sight.view);
     keys(canvas, sight);
-    door_prompt(canvas, sight);
+    if (&sight.view.phase, sight.view.role) == (&Phase::Racing, Role::Racing)
+        && let Some(hint) = door_hint(sight).or_else(|| portal_hint(sight))
+    {
+        let [x, y] = canvas.screen().centre();
+        canvas.hint_strip(&[hint], [x, y + 46.0]);
+    }
     if sight.view.leaders.racers > 1 {
         places(canvas, sight.view);
     }
@@ -95,15 +102,23 @@ fn places(canvas: &mut Canvas, view: &View) {
     lines.iter().for_each(|line| line.draw(canvas, rest.cut_top(20.0, 0.0)));
 }
 
-fn door_prompt(canvas: &mut Canvas, Sight { view, map, legend, .. }: Sight) {
+fn door_hint(Sight { view, map, legend, .. }: Sight) -> Option<Hint> {
     let is_shut = |cell: &_| view.scene.doors.iter().all(|(door, _)| door != cell);
-    let door = view.door_in_reach.filter(is_shut).map(|cell| map.kind(cell));
-    if let (Some(Kind::Door(colour)), Phase::Racing, Role::Racing) = (door, &view.phase, view.role) {
-        let hint = match map.admits(colour, view.keys) {
-            true => legend.hint(&[Control::Use], "Open"),
-            false => Hint::fixed(&[], &format!("Needs the {colour} key")),
+    let Kind::Door(colour) = map.kind(view.door_in_reach.filter(is_shut)?) else { return None };
+    Some(match map.admits(colour, view.keys) {
+        true => legend.hint(&[Control::Use], "Open"),
+        false => Hint::fixed(&[], &format!("Needs the {colour} key")),
+    })
+}
+
+/// For a portal underfoot or a step ahead.
+fn portal_hint(Sight { view, map, .. }: Sight) -> Option<Hint> {
+    let Pose { position: [x, y], heading } = view.scene.camera.pose;
+    let (east, north) = heading.to_radians().sin_cos();
+    let is_shut =
+        |ahead: f64| match map.kind(Cell::new((x + east * ahead) as i32, (y - north * ahead) as i32)) {
+            Kind::Portal { opened_by, .. } => !view.scene.live_circuits.open(opened_by),
+            _ => false,
         };
-        let [x, y] = canvas.screen().centre();
-        canvas.hint_strip(&[hint], [x, y + 46.0]);
-    }
+    (is_shut(0.0) || is_shut(1.0)).then(|| Hint::fixed(&[], "Shut: step on its lever first"))
 }

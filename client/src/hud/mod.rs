@@ -26,7 +26,7 @@ use cubrace_shared::sim::Event;
 
 pub use chart::Chart;
 pub use figures::{Figures, FrameCost};
-pub use notices::Notices;
+pub use notices::{Notices, gap_to_ghost};
 pub use still::StillHud;
 
 use crate::render::Renderer;

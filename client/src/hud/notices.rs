@@ -43,10 +43,9 @@ impl Notices {
             Cue::Own(Event::Checkpoint(_, split)) => (format!("Checkpoint  {split}"), Colour::CYAN, None),
             Cue::Own(Event::Hit(_)) => ("Hit by a fireball!".into(), Colour::CORAL, None),
             Cue::Own(Event::Respawn) => ("Respawned".into(), Colour::CREAM, None),
+            Cue::LeverPulled(_) => ("A lever has opened a portal".into(), Colour::CYAN, None),
             Cue::GapToGhost(gap) => {
-                let (side, colour) =
-                    if gap > 0 { ("behind", Colour::CORAL) } else { ("ahead of", Colour::MINT) };
-                (format!("{:.3} s {side} the ghost", gap.unsigned_abs() as f64 / 1000.0), colour, None)
+                (gap_to_ghost(gap), if gap > 0 { Colour::CORAL } else { Colour::MINT }, None)
             }
             _ => return,
         };
@@ -81,4 +80,10 @@ impl Notices {
         let until = now + STAY + READING * text.len() as u32;
         self.0.push(Notice { text, colour, key, until });
     }
+}
+
+/// `gap` is in milliseconds behind it.
+pub fn gap_to_ghost(gap: i64) -> String {
+    let side = if gap > 0 { "behind" } else { "ahead of" };
+    format!("{:.3} s {side} the ghost", gap.unsigned_abs() as f64 / 1000.0)
 }

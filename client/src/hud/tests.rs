@@ -2,8 +2,9 @@ use std::sync::Arc;
 
 use cubrace_shared::cub::sketch;
 use cubrace_shared::geometry::Cell;
-use cubrace_shared::map::{KeyColour, Level};
-use cubrace_shared::time::Millis;
+use cubrace_shared::map::{Circuit, KeyColour, Level};
+use cubrace_shared::sim::{Lever, World};
+use cubrace_shared::time::{Millis, Tick};
 
 use super::*;
 use crate::render::{Stage, Style};
@@ -72,7 +73,7 @@ fn every_event_shows_and_then_goes() {
     let events = events.into_iter().chain([Event::Respawn, Event::Checkpoint(cell, Millis(1))]);
     let mut visor = Visor::on(TWO_CORRIDORS);
     let calm = visor.picture();
-    for cue in events.map(Cue::Own).chain([Cue::Go, Cue::GapToGhost(-120)]) {
+    for cue in events.map(Cue::Own).chain([Cue::Go, Cue::LeverPulled(cell), Cue::GapToGhost(-120)]) {
         visor.hud.note(&cue, visor.now);
         assert!(visor.picture() != calm, "{cue:?} does not show");
         visor.now += Duration::from_secs(5);
@@ -102,6 +103,15 @@ fn every_state_of_the_race_shows_and_fits_any_window() {
             visor.show(size, Hud::draw_overview);
         }
     }
+}
+
+#[test]
+fn the_clock_is_that_of_the_latest_lever() {
+    let pulled = |circuit, until| (Circuit(circuit), Lever { cell: Cell::new(1, 1), until: Tick(until) });
+    let world = World { levers: [pulled(0, 120), pulled(1, 660)].into_iter().collect(), ..World::default() };
+    let mut view = View::default();
+    view.show_world(&world, 60.0);
+    assert_eq!(view.lever_left, Some(Duration::from_secs(10)));
 }
 
 #[test]

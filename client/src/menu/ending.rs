@@ -1,8 +1,9 @@
 //! What follows the campaign's last level.
 
+use cubrace_shared::text::counted;
 use cubrace_shared::time::Millis;
 
-use super::sheet::{NOTE, Sheet, counted};
+use super::sheet::{NOTE, Sheet};
 use super::{Page, Step};
 use crate::progress::{Campaign, Medal};
 use crate::ui::{Colour, Form, Pen};

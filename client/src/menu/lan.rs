@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use cubrace_shared::text::NAME_LIMIT;
+use cubrace_shared::text::{DEFAULT_NAME, NAME_LIMIT, counted};
 
-use super::sheet::{GAP, NOTE, ROW, Sheet, counted};
+use super::sheet::{GAP, NOTE, ROW, Sheet};
 use super::{Choice, Step};
 use crate::discovery::{Browser, Game};
-use crate::settings::{DEFAULT_NAME, Settings};
+use crate::settings::Settings;
 use crate::ui::{Colour, Form, Pen, Rect};
 
 /// The longest host name, and a port.

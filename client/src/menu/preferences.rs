@@ -1,13 +1,13 @@
 //! [`Preferences`] edits the settings, in the menu and in a race. Each change applies at once.
 
 use cubrace_shared::map::{KeyColour, Rgb};
-use cubrace_shared::text::NAME_LIMIT;
+use cubrace_shared::text::{DEFAULT_NAME, NAME_LIMIT};
 use winit::keyboard::KeyCode;
 
 use super::Step;
 use super::sheet::{NOTE, Sheet};
 use crate::replica::GhostChoice;
-use crate::settings::{Bindings, Bounded, Control, DEFAULT_NAME, Settings};
+use crate::settings::{Bindings, Bounded, Control, Settings};
 use crate::ui::{Colour, Form, Gesture, KeyNames, Pen, Rect};
 
 pub const SIZE: [f32; 2] = [720.0, 572.0];

@@ -10,6 +10,7 @@ use cubrace_shared::text::{self, LINE_LIMIT};
 
 use super::sheet::{NOTE, Sheet};
 use super::{Choice, Step};
+use crate::bests;
 use crate::ui::{Colour, Form, Pen};
 
 const EACH_PAGE: usize = 8;
@@ -25,7 +26,7 @@ struct Summary([String; 2]);
 
 impl Replays {
     pub fn find(folders: &Folders) -> Self {
-        let entries = fs::read_dir(folders.data.join("replays")).into_iter().flatten().flatten();
+        let entries = fs::read_dir(bests::replays_in(&folders.data)).into_iter().flatten().flatten();
         let mut paths: Vec<_> = entries.map(|entry| entry.path()).filter(|path| is_replay(path)).collect();
         paths.sort_by_cached_key(|path| Reverse(path.metadata().and_then(|file| file.modified()).ok()));
         Self { files: paths.into_iter().map(|path| (path, None)).collect(), page: 0 }

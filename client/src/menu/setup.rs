@@ -2,12 +2,12 @@
 
 use cubrace_server::maps::fresh_seed;
 use cubrace_shared::maze::Size;
-use cubrace_shared::text::NAME_LIMIT;
+use cubrace_shared::text::{DEFAULT_NAME, NAME_LIMIT};
 
 use super::sheet::{NOTE, Sheet};
 use super::{Choice, Step};
 use crate::progress::Campaign;
-use crate::settings::{DEFAULT_NAME, Settings};
+use crate::settings::Settings;
 use crate::ui::Form;
 
 pub const PASSWORD_LIMIT: usize = 128;

@@ -43,8 +43,3 @@ impl Sheet {
         form.button(self.footer.cut_left(110.0, 16.0), "Back").then_some(Step::Open(Page::Home))
     }
 }
-
-/// "1 racer", "2 racers".
-pub fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
-}

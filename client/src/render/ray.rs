@@ -138,7 +138,8 @@ pub fn cast(stage: &Stage, scene: &Scene, eye: &Eye, start: Cell, x: usize, trai
                 break Some(walk.face(axis, walk.line_behind(axis), 0.0, faces));
             }
             (Shape::Door, _) => {
-                let (leaf_axis, gap) = (leaf_axis(stage, walk.cell()), gap(scene, walk.cell()));
+                let (leaf_axis, gap) =
+                    (leaf_axis(stage, walk.cell()), f64::from(scene.door_gap(walk.cell())));
                 if let Some(face) = walk.door(leaf_axis, gap, &dress.faces) {
                     break Some(face);
                 }
@@ -161,11 +162,6 @@ pub fn cast(stage: &Stage, scene: &Scene, eye: &Eye, start: Cell, x: usize, trai
 fn leaf_axis(stage: &Stage, door: Cell) -> Option<usize> {
     let [north, east, south, west] = door.neighbours().map(|cell| stage.dress(cell).shape == Shape::Wall);
     (east && west).then_some(1).or((north && south).then_some(0))
-}
-
-fn gap(scene: &Scene, door: Cell) -> f64 {
-    let found = scene.doors.binary_search_by_key(&door, |&(cell, _)| cell);
-    found.map_or(0.0, |index| f64::from(scene.doors[index].1))
 }
 
 /// Where the ray at `share` of the frame's width crosses the grid. The last point is where it stops.

@@ -188,7 +188,8 @@ impl View {
     fn fill(&mut self, survey: &Survey, columns: Range<usize>, face: Option<Face>) {
         match face {
             Some(face) => {
-                dispatch!(survey.simd, simd => self.columns.fill(simd, &survey.stage.atlas, &self.eye, &face, columns))
+                let atlas = &survey.stage.atlas;
+                dispatch!(survey.simd, simd => self.columns.fill(simd, atlas, &self.eye, &face, columns))
             }
             None => self.columns.clear(columns),
         }

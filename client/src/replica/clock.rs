@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use cubrace_shared::protocol::{Echo, Snapshot, TICKS_PER_DATAGRAM};
-use cubrace_shared::time::TICKS_PER_SECOND;
+use cubrace_shared::time::{TICKS_PER_SECOND, duration_of};
 
 use super::margin::{Loss, Readings, margin};
 use crate::view::LinkFigures;
@@ -24,11 +24,6 @@ const LEAP: f64 = 30.0;
 
 pub fn in_ticks(time: Duration) -> f64 {
     time.as_secs_f64() * TICKS_PER_SECOND as f64
-}
-
-/// Nothing for a negative count, or a nonsensical one.
-pub fn duration_of(ticks: f64) -> Duration {
-    Duration::try_from_secs_f64(ticks / TICKS_PER_SECOND as f64).unwrap_or_default()
 }
 
 #[derive(Default)]

@@ -50,7 +50,7 @@ impl GhostRun {
         });
         let (playback, previous) = (Playback::new(map, 1), Body::standing(map.start()));
         (time == Some(ghost.time)).then(|| Self {
-            name: ghost.name.as_str().into(),
+            name: format!("{}'s ghost", ghost.name).into(),
             ghost,
             splits,
             playback,

@@ -5,10 +5,9 @@ use std::time::Duration;
 use cubrace_shared::geometry::Heading;
 use cubrace_shared::map::{Map, Rgb};
 use cubrace_shared::protocol::RacerId;
-use cubrace_shared::sim::{Body, Racer, World, door_in_reach};
-use cubrace_shared::time::Millis;
+use cubrace_shared::sim::{Body, Racer, door_in_reach};
+use cubrace_shared::time::{Millis, duration_of};
 
-use super::clock::duration_of;
 use super::interpolation::{Glimpse, between};
 use super::pilot::Helm;
 use super::prediction::Prediction;
@@ -82,7 +81,7 @@ impl Replica {
                 view.scene.camera.pose = glimpse.pose;
                 view.keys = moment.to.subject.map(|subject| subject.keys()).unwrap_or_default();
                 view.clock = Millis(duration_of(run.rival_time).as_millis() as u64);
-                show_world(&moment.to.world(), run.rival_time, view);
+                view.show_world(&moment.to.world(), run.rival_time);
             }
             (None, Some(prediction)) => self.show_own(run, prediction, map, view),
             (None, None) => view.role = Role::Waiting,
@@ -101,7 +100,7 @@ impl Replica {
         view.scene.camera.pose = Pose { heading, ..pose };
         view.scene.figures.extend(run.ghost.as_ref().and_then(|ghost| ghost.figure(share)));
         view.scene.show_belongings(racer, share);
-        show_world(&prediction.race.world, prediction.tick().0 as f64 - 1.0 + share, view);
+        view.show_world(&prediction.race.world, prediction.tick().0 as f64 - 1.0 + share);
         view.keys = racer.keys;
         view.door_in_reach =
             door_in_reach(map, &Body { heading: Heading::from_degrees(heading), ..racer.body });
@@ -141,9 +140,4 @@ impl Replica {
             rtt_ms: rounded(self.clock.round_trip().as_secs_f64() * 1000.0),
         }
     }
-}
-
-fn show_world(world: &World, time: f64, view: &mut View) {
-    view.scene.show_world(world, time);
-    view.lever_left = world.levers.iter().map(|(_, lever)| duration_of(lever.until.0 as f64 - time)).min();
 }

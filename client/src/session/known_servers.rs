@@ -1,17 +1,18 @@
 //! The identities of the servers that have been joined before, so that a changed one is noticed.
 
-use std::fs::{self, OpenOptions};
+use std::fs::OpenOptions;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use cubrace_server::files;
-use cubrace_shared::cub;
 use cubrace_shared::digest::Digest;
 
 /// The first line, which is the format's version. Each other line is a fingerprint and an address,
 /// and the last for an address counts. Lines are only ever added, so two clients can write at once.
 const HEADER: &str = "cubrace known servers 1";
+/// Well over a hundred thousand servers.
+const FILE_BYTES: u64 = 16 << 20;
 
 pub struct KnownServers(PathBuf);
 
@@ -21,13 +22,9 @@ impl KnownServers {
     }
 
     pub fn fingerprint_of(&self, address: &str) -> anyhow::Result<Option<Digest>> {
-        let bytes = match fs::read(&self.0) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-                return Ok(None);
-            }
-            read => read.with_context(|| format!("{:?} cannot be read", self.0))?,
-        };
-        let text = cub::decode(&bytes);
+        let text = files::read_text_if_any(&self.0, FILE_BYTES)
+            .with_context(|| format!("{:?} cannot be read", self.0))?;
+        let Some(text) = text else { return Ok(None) };
         let mut lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
         ensure!(
             lines.next().is_some_and(|(_, first)| first == HEADER),

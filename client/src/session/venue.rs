@@ -86,7 +86,9 @@ async fn unless_stopped<T: Send + 'static>(
     slow_work: impl FnOnce() -> T + Send + 'static,
 ) -> Option<T> {
     tokio::select! {
-        done = spawn_blocking(slow_work) => Some(done.unwrap_or_else(|failure| std::panic::resume_unwind(failure.into_panic()))),
+        done = spawn_blocking(slow_work) => {
+            Some(done.unwrap_or_else(|failure| std::panic::resume_unwind(failure.into_panic())))
+        }
         () = stop => None,
     }
 }

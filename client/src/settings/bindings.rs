@@ -1,6 +1,8 @@
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::de::value::StrDeserializer;
+use serde::{Deserialize, Deserializer, Serialize};
 use winit::keyboard::KeyCode;
 
 /// Something that a key does.
@@ -66,8 +68,7 @@ impl Control {
 }
 
 /// Every control has one physical key, and no two share one.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "BTreeMap<Control, KeyCode>")]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Bindings(BTreeMap<Control, KeyCode>);
 
 impl Default for Bindings {
@@ -104,15 +105,30 @@ impl Bindings {
     }
 }
 
-impl TryFrom<BTreeMap<Control, KeyCode>> for Bindings {
-    type Error = String;
+/// A key as the file names it.
+struct Named(KeyCode);
 
-    fn try_from(chosen: BTreeMap<Control, KeyCode>) -> Result<Self, String> {
-        let mut bindings = Self::default();
-        chosen.iter().for_each(|(&control, &key)| bindings.bind(control, key));
-        match chosen.iter().find(|&(&control, &key)| bindings.key(control) != key) {
-            Some((_, key)) => Err(format!("{key:?} is given to two controls")),
-            None => Ok(bindings),
+impl<'de> Deserialize<'de> for Named {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        // serde's own complaint would list all two hundred names.
+        let name = String::deserialize(from)?;
+        KeyCode::deserialize(StrDeserializer::<D::Error>::new(&name)).map(Self).map_err(|_| {
+            D::Error::custom(format!(
+                "{name:?} is not a key. They are named like KeyE, Digit1, Space, ArrowUp and ShiftLeft"
+            ))
+        })
+    }
+}
+
+impl<'de> Deserialize<'de> for Bindings {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let (mut bindings, mut owners) = (Self::default(), BTreeMap::new());
+        for (control, Named(key)) in BTreeMap::<Control, Named>::deserialize(from)? {
+            if let Some(other) = owners.insert(key, control) {
+                return Err(D::Error::custom(format!("{key:?} is given to both {other:?} and {control:?}")));
+            }
+            bindings.bind(control, key);
         }
+        Ok(bindings)
     }
 }

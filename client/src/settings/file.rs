@@ -1,10 +1,8 @@
 //! Reading and writing `settings.toml`. A file that cannot be read is never written over.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, anyhow};
 use cubrace_server::files;
 use cubrace_server::folders::Folders;
 use cubrace_shared::text;
@@ -59,13 +57,7 @@ fn path(folders: &Folders) -> PathBuf {
 }
 
 fn read(path: &Path) -> anyhow::Result<Settings> {
-    use io::ErrorKind::{NotADirectory, NotFound};
-    let file = match File::open(path) {
-        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => return Ok(Settings::default()),
-        file => file?,
-    };
-    ensure!(file.metadata()?.len() <= MOST_BYTES, "it is larger than {} KiB", MOST_BYTES >> 10);
-    let source = io::read_to_string(file.take(MOST_BYTES))?;
+    let Some(source) = files::read_text_if_any(path, MOST_BYTES)? else { return Ok(Settings::default()) };
     toml::from_str::<Header>(&source).and_then(|_| toml::from_str(&source)).map_err(|error| {
         let before = &source.as_bytes()[..error.span().map_or(0, |span| span.start.min(source.len()))];
         let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();

@@ -9,7 +9,7 @@ mod file;
 mod tests;
 
 use cubrace_shared::map::Rgb;
-use cubrace_shared::text;
+use cubrace_shared::text::{self, DEFAULT_NAME};
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub use bindings::{Bindings, Control};
@@ -17,9 +17,6 @@ pub use bounded::Bounded;
 
 use crate::replica::GhostChoice;
 use crate::scene::DEFAULT_FOV;
-
-/// Not the login name, which would be shown to everyone on the network.
-pub const DEFAULT_NAME: &str = "Racer";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -41,10 +41,10 @@ fn a_faulty_file_names_its_line_and_is_never_overwritten() {
         ("\n\nvolume = ", "line 3: "),
         ("colour = \"red\"", "line 1: a colour is"),
         ("\nvolum = 3", "line 2: unknown field `volum`"),
-        ("[keys]\nuse = \"Spacebar\"", "line 2: unknown variant `Spacebar`"),
-        ("[keys]\nuse = \"KeyE\"\nwalk = \"KeyE\"", "KeyE is given to two controls"),
+        ("[keys]\nuse = \"Spacebar\"", "line 2: \"Spacebar\" is not a key"),
+        ("[keys]\nuse = \"KeyE\"\nwalk = \"KeyE\"", "KeyE is given to both Use and Walk"),
         ("aura = 1\nversion = 2", "line 2: this release reads version 1, not 2"),
-        (&"#".repeat(70_000), "larger than 64 KiB"),
+        (&"#".repeat(70_000), "larger than the limit of 64 KiB"),
     ] {
         let (home, folders) = folders_with(text);
         let error = format!("{:#}", Settings::load(&folders).unwrap_err());

@@ -159,18 +159,16 @@ impl Watch {
             let since = if self.time < self.length() { since } else { Duration::MAX };
             finish_camera::back_away(&mut scene.camera.pose, replay.level.map(), since);
         }
-        scene.show_world(&race.world, time);
         scene.show_belongings(&race.racers[subject], share);
 
         let placings = rank(replay.level.map(), self.guide.as_ref(), &race.racers);
         let top =
             placings.iter().map(|at| Leader { id: RacerId(at.racer as u16), place: at.place, time: at.time });
-        let levers = race.world.levers.iter().map(|(_, lever)| lever.until.since(playback.tick()));
         let view = &mut self.view;
         view.leaders = Leaders { top: top.collect(), racers: placings.len() as u32, ..Leaders::default() };
-        view.lever_left = levers.min().map(|ticks| Duration::from_millis(Millis::at(Tick(ticks)).0));
         view.clock = race.racers[subject].finish.unwrap_or(Millis((1000.0 * scene.seconds) as u64));
         (view.scene, view.keys, view.role) =
             (scene, race.racers[subject].keys, Role::Watching(RacerId(subject as u16)));
+        view.show_world(&race.world, time);
     }
 }

@@ -1,11 +1,9 @@
 //! The keys and addresses that may not join, in a file that the keeper can read.
 
-use std::io::ErrorKind;
 use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use cubrace_shared::cub;
 use cubrace_shared::digest::Digest;
 use serde::{Deserialize, Serialize};
 
@@ -44,12 +42,11 @@ fn path_in(data: &Path) -> PathBuf {
 impl Bans {
     pub fn load(data: &Path) -> anyhow::Result<Self> {
         let path = path_in(data);
-        let bans = match files::read(&path, FILE_BYTES) {
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                Ok(Self { version: VERSION, list: Vec::new() })
-            }
-            bytes => bytes.map_err(Into::into).and_then(|bytes| Self::parse(&cub::decode(&bytes))),
-        };
+        let bans =
+            files::read_text_if_any(&path, FILE_BYTES).map_err(Into::into).and_then(|text| match text {
+                Some(text) => Self::parse(&text),
+                None => Ok(Self { version: VERSION, list: Vec::new() }),
+            });
         bans.with_context(|| format!("the bans in {path:?} cannot be used. Mend the file, or move it away"))
     }
 

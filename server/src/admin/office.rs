@@ -1,9 +1,11 @@
+use std::collections::BTreeSet;
 use std::net::IpAddr;
 use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
 use cubrace_shared::digest::Digest;
 use cubrace_shared::protocol::{self, Farewell, RacerId};
+use cubrace_shared::text::counted;
 use parking_lot::Mutex;
 use tokio::task::spawn_blocking;
 use tracing::info;
@@ -12,6 +14,7 @@ use super::bans::{Ban, Bans};
 use super::suspects::Who;
 use super::{Answer, Listing, Order, Outcome, Status, Task};
 use crate::hub::{Hub, RoomHandle, RoomTask, room_name};
+use crate::records::{Entry, Records};
 use crate::room::Stage;
 
 pub struct Office {
@@ -57,14 +60,14 @@ impl Office {
             }
             Task::Ban { who } => self.ban(Who(&who), room).await?,
             Task::Unban { who } => self.unban(Who(&who)).await?,
-            Task::Forget { who } => self.forget(who).await?,
+            Task::Forget { who } => self.forget(Who(&who)).await?,
             Task::Say { words } => {
                 let rooms = self.rooms(room);
                 for (_, room) in &rooms {
                     let line = words.join(" ");
                     room.visit(move |task| task.room.say(&line)).await;
                 }
-                format!("Said in {}.", count(rooms.len(), "room"))
+                format!("Said in {}.", counted(rooms.len(), "room"))
             }
             Task::Hold { held } => {
                 self.in_room(room, move |task| task.room.order(protocol::Order::Hold(held))).await?;
@@ -115,7 +118,7 @@ impl Office {
             let id = RacerId(racer.id);
             self.hub.visit(&racer.room, move |task| task.room.dismiss(id, why)).await;
         }
-        count(racers.len(), "racer")
+        counted(racers.len(), "racer")
     }
 
     /// A name bans a key and never an address, which a whole party may share.
@@ -127,8 +130,12 @@ impl Office {
                 Ban { name: Some(racer.name.clone()), key: Some(racer.key.clone()), address: None }
             }
             (.., Ok(key)) => Ban { key: Some(key.to_string()), ..Ban::default() },
+            _ if who.is_key() => {
+                let entry = self.with_records_of(&who, |_, found| Ok(found[0].clone())).await?;
+                Ban { name: Some(entry.name), key: Some(entry.key), address: None }
+            }
             _ => bail!(
-                "nobody here answers to {:?}. For someone who has left, give the whole key from `server records --json`",
+                "nobody here answers to {:?}. For someone who has left, give a key from `server records`",
                 who.0
             ),
         };
@@ -148,7 +155,7 @@ impl Office {
         let mut bans = before.clone();
         bans.list.retain(|ban| !lifted.contains(&ban));
         self.adopt(bans).await?;
-        Ok(format!("Lifted {}.", count(lifted.len(), "ban")))
+        Ok(format!("Lifted {}.", counted(lifted.len(), "ban")))
     }
 
     /// Bans count only once they are saved, so none is lost by a restart.
@@ -159,31 +166,35 @@ impl Office {
         Ok(())
     }
 
-    async fn forget(&self, who: String) -> anyhow::Result<String> {
-        let hub = self.hub.clone();
-        let strike = move || {
-            hub.with_records(|records| {
-                let records = records.context("the records cannot be opened; the server's log says why")?;
-                let all = records.list(None)?;
-                let found = Who(&who).among(&all);
-                ensure!(
-                    !found.is_empty(),
-                    "no record is in the name or key of {who:?}. See `server records`"
-                );
-                let mut keys: Vec<_> = found.iter().map(|entry| format!("{:.12}", entry.key)).collect();
-                keys.sort();
-                keys.dedup();
-                // Deleting cannot be undone, and anyone can take an honest racer's name.
-                ensure!(
-                    keys.len() == 1,
-                    "{who:?} has records under several keys. Give one: {}",
-                    keys.join(", ")
-                );
-                records.forget(&found)?;
-                Ok(format!("Deleted {}.", count(found.len(), "record")))
-            })
+    async fn forget(&self, who: Who<'_>) -> anyhow::Result<String> {
+        let strike = |records: &mut Records, found: &[&Entry]| {
+            records.forget(found)?;
+            Ok(format!("Deleted {}.", counted(found.len(), "record")))
         };
-        spawn_blocking(strike).await?
+        self.with_records_of(&who, strike).await
+    }
+
+    /// There is at least one, and all have the same key: anyone can take an honest racer's name.
+    async fn with_records_of<T: Send + 'static>(
+        &self,
+        who: &Who<'_>,
+        work: impl FnOnce(&mut Records, &[&Entry]) -> anyhow::Result<T> + Send + 'static,
+    ) -> anyhow::Result<T> {
+        let (hub, who) = (self.hub.clone(), who.0.to_owned());
+        let look = move |records: Option<&mut Records>| {
+            let records = records.context("the records cannot be opened; the server's log says why")?;
+            let all = records.list(None)?;
+            let found = Who(&who).among(&all);
+            ensure!(!found.is_empty(), "no record is in the name or key of {who:?}. See `server records`");
+            let keys: BTreeSet<_> = found.iter().map(|entry| format!("{:.12}", entry.key)).collect();
+            ensure!(
+                keys.len() == 1,
+                "{who:?} has records under several keys. Give one: {}",
+                Vec::from_iter(keys).join(", ")
+            );
+            work(records, &found)
+        };
+        spawn_blocking(move || hub.with_records(look)).await?
     }
 }
 
@@ -210,8 +221,4 @@ fn listings(room: &str, task: &RoomTask) -> Vec<Listing> {
         away: guest.away,
     });
     listed.collect()
-}
-
-fn count(number: usize, thing: &str) -> String {
-    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
 }

@@ -17,9 +17,9 @@ impl Who<'_> {
         self.0.trim_matches(['[', ']']).parse().ok().map(|address: IpAddr| address.to_canonical())
     }
 
-    fn key_start(&self) -> Option<String> {
-        (self.0.len() >= SHORTEST_KEY && self.0.bytes().all(|byte| byte.is_ascii_hexdigit()))
-            .then(|| self.0.to_lowercase())
+    /// Whether it could be a key, or the start of one.
+    pub fn is_key(&self) -> bool {
+        self.0.len() >= SHORTEST_KEY && self.0.bytes().all(|byte| byte.is_ascii_hexdigit())
     }
 
     /// Those at the address, else those with the key, else those with the name. In that order, nobody
@@ -28,9 +28,8 @@ impl Who<'_> {
         if let Some(address) = self.address() {
             return all.iter().filter(|one| one.address() == Some(address)).collect();
         }
-        let (start, name) = (self.key_start(), self.0.to_lowercase());
-        let has_key =
-            |one: &&T| one.key().zip(start.as_ref()).is_some_and(|(key, start)| key.starts_with(start));
+        let name = self.0.to_lowercase();
+        let has_key = |one: &&T| self.is_key() && one.key().is_some_and(|key| key.starts_with(&name));
         let has_name = |one: &&T| one.name().is_some_and(|theirs| theirs.to_lowercase() == name);
         match all.iter().any(|one| has_key(&one)) {
             true => all.iter().filter(has_key).collect(),

@@ -8,11 +8,12 @@ use std::process::ExitCode;
 use anyhow::{Context, bail};
 use cubrace_shared::geometry::Cell;
 use cubrace_shared::map::{Kind, Map};
+use cubrace_shared::text::counted;
 use serde_json::{Value, json};
 
 use crate::bundle::Bundle;
 use crate::maps::{self, Loaded, MapSource, ReadOptions, Refusal, Report};
-use crate::program;
+use crate::{files, program};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -107,7 +108,7 @@ fn verdict(loaded: &Loaded) -> String {
     for (count, thing) in
         counts(map).into_iter().zip(["door", "key", "portal"]).filter(|&(count, _)| count > 0)
     {
-        facts.push(format!("{count} {thing}{}", if count == 1 { "" } else { "s" }));
+        facts.push(counted(count, thing));
     }
     facts.push(match goal(loaded) {
         Some(goal) if map.parts().goal_is_automatic => format!("automatic goal at {goal}"),
@@ -156,11 +157,7 @@ fn findings(report: &Report, errors: bool) -> Value {
 }
 
 fn save_plot(outcome: &Outcome, file: &Path) -> anyhow::Result<()> {
-    let named = MapSource::File(file.to_owned());
-    // `--plot a.cub b.cub` is an easy slip, and must not cost anyone a map.
-    if !file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-        bail!("the plot's name, {named}, does not end in .png");
-    }
+    files::ensure_png_name(file)?;
     let image = match outcome {
         Ok(loaded) => maps::plot(loaded.level.map(), loaded.route.as_ref(), &loaded.marks),
         Err(refusal) => {
@@ -169,5 +166,5 @@ fn save_plot(outcome: &Outcome, file: &Path) -> anyhow::Result<()> {
             maps::plot(map, None, marks)
         }
     };
-    image.save(file).with_context(|| format!("the plot cannot be written to {named}"))
+    image.save(file).with_context(|| format!("the plot cannot be written to {file:?}"))
 }

@@ -69,15 +69,19 @@ fn grammar() -> clap::Command {
 }
 
 pub fn main(bundle: &'static Bundle) -> ExitCode {
-    program::run(grammar(), "warn,cubrace_server=info", |arguments: Arguments| match arguments.command {
-        Some(Command::Check(check)) => check.run(bundle),
-        Some(Command::Maze(maze)) => maze.run(),
-        Some(Command::Verify(verify)) => verify.run(),
-        Some(Command::Records(records)) => records.run(&arguments.data.folders()?, bundle),
-        Some(Command::Status(status)) => {
-            status.run(arguments.data.folders().ok().as_ref().map(|folders| folders.data.as_path()))
-        }
-        Some(Command::Admin(admin)) => admin.run(&arguments.data.folders()?.data),
-        None => arguments.serve.run(arguments.data.folders()?, bundle),
-    })
+    program::run(
+        grammar(),
+        "warn,quinn_udp=error,cubrace_server=info",
+        |arguments: Arguments| match arguments.command {
+            Some(Command::Check(check)) => check.run(bundle),
+            Some(Command::Maze(maze)) => maze.run(),
+            Some(Command::Verify(verify)) => verify.run(),
+            Some(Command::Records(records)) => records.run(&arguments.data.folders()?, bundle),
+            Some(Command::Status(status)) => {
+                status.run(arguments.data.folders().ok().as_ref().map(|folders| folders.data.as_path()))
+            }
+            Some(Command::Admin(admin)) => admin.run(&arguments.data.folders()?.data),
+            None => arguments.serve.run(arguments.data.folders()?, bundle),
+        },
+    )
 }

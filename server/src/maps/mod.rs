@@ -23,7 +23,7 @@ pub use decode::{ImageFault, decode_image};
 pub use options::ReadOptions;
 pub use plot::plot;
 pub use report::{Finding, Refusal, Report};
-pub use source::{MapSource, campaign, expand, fresh_seed};
+pub use source::{MapSource, campaign, crowd_levels, expand, fresh_seed};
 
 use crate::bundle::Bundle;
 use fault::LoadFault;
@@ -57,11 +57,11 @@ pub fn load(source: &MapSource, options: &ReadOptions, bundle: &Bundle) -> Resul
             if !source::is_cub(path) {
                 report.add(None, LoadFault::NotCub);
             }
-            read(&cub::decode(&bytes), Some(path), report, options, bundle)
+            read(&text::decode(&bytes), Some(path), report, options, bundle)
         }
         MapSource::Bundled(name) => {
             let bytes = source::read_bundled(name, bundle).map_err(|fault| Refusal::of(source, fault))?;
-            read(&cub::decode(bytes), None, report, options, bundle)
+            read(&text::decode(bytes), None, report, options, bundle)
         }
         MapSource::Maze(recipe) => read(&recipe.generate().text, None, report, options, bundle),
         MapSource::FreshMaze => fresh_maze(options, bundle),

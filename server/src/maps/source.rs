@@ -2,9 +2,9 @@
 
 use std::ffi::OsStr;
 use std::fmt;
-use std::fs::{self, File};
+use std::fs;
 use std::hash::{BuildHasher, RandomState};
-use std::io::Read;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use cubrace_shared::maze::{Recipe, Size};
@@ -13,6 +13,7 @@ use cubrace_shared::text;
 use super::Refusal;
 use super::fault::LoadFault;
 use crate::bundle::Bundle;
+use crate::files;
 
 /// Twice the most cells that a map may have.
 pub const FILE_BYTES: u64 = 32 << 20;
@@ -125,8 +126,21 @@ fn without_number(stem: &str) -> Option<&str> {
     stem.split_once('-').filter(|(number, _)| number.parse::<u32>().is_ok()).map(|(_, name)| name)
 }
 
+/// The levels that were made for a crowd.
+pub fn crowd_levels(bundle: &Bundle) -> Vec<MapSource> {
+    let stems = bundled_names(bundle).into_iter().filter(|stem| without_marks(stem).is_some());
+    stems.map(MapSource::Bundled).collect()
+}
+
+/// None unless it is marked for a crowd.
+fn without_marks(stem: &str) -> Option<&str> {
+    without_number(stem)?.strip_prefix("crowd-")
+}
+
+/// A level's title names it too.
 fn is_known_as(stem: &str, word: &str) -> bool {
-    [stem].into_iter().chain(without_number(stem)).any(|name| name.eq_ignore_ascii_case(word))
+    let names = [Some(stem), without_number(stem), without_marks(stem)];
+    names.into_iter().flatten().any(|name| name.eq_ignore_ascii_case(&word.replace(' ', "-")))
 }
 
 fn unknown(bundle: &Bundle) -> LoadFault {
@@ -142,14 +156,11 @@ pub fn read_bundled<'a>(stem: &str, bundle: &'a Bundle) -> Result<&'a [u8], Load
 
 pub fn read_file(path: &Path) -> Result<Vec<u8>, LoadFault> {
     // Opening a pipe would wait for ever, so look first.
-    let found = fs::metadata(path)?;
-    if !found.is_file() {
+    if !fs::metadata(path)?.is_file() {
         return Err(LoadFault::NotAFile);
     }
-    if found.len() > FILE_BYTES {
-        return Err(LoadFault::FileTooLarge);
-    }
-    let mut bytes = Vec::with_capacity(found.len() as usize);
-    File::open(path)?.take(FILE_BYTES).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    files::read(path, FILE_BYTES).map_err(|error| match error.kind() {
+        ErrorKind::FileTooLarge => LoadFault::FileTooLarge,
+        _ => error.into(),
+    })
 }

@@ -51,7 +51,7 @@ pub struct Run<'a> {
 }
 
 /// A line of `server records`.
-#[derive(Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Entry {
     pub map: String,
     pub name: String,

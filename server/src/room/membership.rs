@@ -61,7 +61,10 @@ impl Room {
     }
 
     pub(super) fn free_abandoned_seats(&mut self) {
-        let is_abandoned = |seat: &&Seat| matches!(seat.occupant, Occupant::Away { since } if self.now.since(since) >= seconds(SEAT_HELD_SECONDS));
+        let is_abandoned = |seat: &&Seat| match seat.occupant {
+            Occupant::Away { since } => self.now.since(since) >= seconds(SEAT_HELD_SECONDS),
+            Occupant::Linked(_) | Occupant::Bot(_) => false,
+        };
         for id in self.roster.iter().filter(is_abandoned).map(|seat| seat.id).collect::<Vec<_>>() {
             self.free_seat(id);
         }

@@ -5,7 +5,7 @@ use cubrace_shared::digest::Digest;
 use cubrace_shared::map::Rgb;
 use cubrace_shared::protocol::{RacerId, ServerMessage};
 use cubrace_shared::standings::{Driver, Profile};
-use cubrace_shared::text::{self, NAME_LIMIT};
+use cubrace_shared::text::{self, DEFAULT_NAME, NAME_LIMIT};
 
 use super::seat::{Occupant, Seat};
 
@@ -62,7 +62,7 @@ impl Roster {
     }
 
     fn unused_name(&self, wanted: &str) -> String {
-        let wanted = if wanted.is_empty() { "Racer" } else { wanted };
+        let wanted = if wanted.is_empty() { DEFAULT_NAME } else { wanted };
         let taken: HashSet<String> = self.iter().map(|seat| seat.profile.name.to_lowercase()).collect();
         let mut name = text::plain(wanted, NAME_LIMIT);
         for number in 2.. {

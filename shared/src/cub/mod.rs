@@ -22,8 +22,6 @@ mod tests;
 mod tile_line;
 mod wiring;
 
-use std::borrow::Cow;
-
 pub use fault::{Fault, Faults, Gravity};
 pub use grid::CellPlaces;
 pub use paint::{ART_PREFIX, ImageRef, ImageUse};
@@ -63,11 +61,6 @@ impl Parsed {
     fn without_map(images: Vec<ImageRef>, faults: Faults) -> Self {
         Self { map: None, images, faults, places: CellPlaces::default(), leaks: Vec::new() }
     }
-}
-
-/// A file's bytes as text: UTF-8, unless a byte-order mark says UTF-16.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// `tiles` override the file's own `TILE` lines.

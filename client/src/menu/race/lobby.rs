@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use cubrace_shared::protocol::Order;
+use cubrace_shared::text::counted;
 
 use super::{Occasion, Request, roster};
-use crate::menu::sheet::{FULL, Sheet, counted};
+use crate::menu::sheet::{FULL, Sheet};
 use crate::ui::{Canvas, Colour, Form, Legend, Pen, Rect};
 use crate::view::Phase;
 

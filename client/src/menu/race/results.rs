@@ -6,14 +6,14 @@ use cubrace_shared::standings::Driver;
 use cubrace_shared::time::Millis;
 
 use super::{Occasion, Request};
-use crate::hud::Chart;
 use crate::hud::standings::{Line, ordinal};
+use crate::hud::{Chart, gap_to_ghost};
 use crate::menu::levels;
 use crate::menu::sheet::{FULL, NOTE, Sheet};
 use crate::progress::Medal;
 use crate::scene::Scene;
 use crate::ui::{Canvas, Colour, Form, Legend, Pen, Rect};
-use crate::view::Phase;
+use crate::view::{Phase, View};
 
 const ROW: f32 = 26.0;
 const RECORDS: usize = 10;
@@ -46,7 +46,7 @@ pub fn show(form: &mut Form, occasion: Occasion, legend: Legend, page: &mut usiz
     let par = occasion.view.round.as_ref().and_then(|round| round.par);
     let own = results.standings.iter().find(|line| Some(line.id) == occasion.me().map(|me| me.id));
     if let Some(own) = own {
-        headline(form.canvas, sheet.body.cut_top(104.0, 8.0), own, par, results.standings.len());
+        headline(form.canvas, sheet.body.cut_top(104.0, 8.0), own, occasion.view, results.standings.len());
     }
     match par {
         _ if !occasion.is_solo => occasion.chat(form.canvas, sheet.body.cut_bottom(102.0, 4.0), legend),
@@ -64,13 +64,14 @@ pub fn show(form: &mut Form, occasion: Occasion, legend: Legend, page: &mut usiz
     request
 }
 
-/// A run that a rival helped, or that no person drove, earns none.
+/// Medals follow from the records, so a run that is not in them earns none. Nor does a machine's.
 fn medal(own: &Standing, par: Option<Millis>) -> Option<Medal> {
-    let is_earned = own.profile.driver == Driver::Person && own.verdict != Some(RecordVerdict::Helped);
+    let is_earned = own.profile.driver == Driver::Person && own.verdict.is_some_and(RecordVerdict::is_stored);
     Medal::earned(own.time.filter(|_| is_earned)?, par?)
 }
 
-fn headline(canvas: &mut Canvas, rect: Rect, own: &Standing, par: Option<Millis>, racers: usize) {
+fn headline(canvas: &mut Canvas, rect: Rect, own: &Standing, view: &View, racers: usize) {
+    let par = view.round.as_ref().and_then(|round| round.par);
     canvas.rounded(rect, 10.0, Colour::RAISED);
     let (mut rest, medal) = (rect.inset(20.0, 10.0), medal(own, par));
     if let Some(medal) = medal {
@@ -86,13 +87,24 @@ fn headline(canvas: &mut Canvas, rect: Rect, own: &Standing, par: Option<Millis>
     }
     let (time, size) = own.time.map_or(("Did not finish".into(), 32.0), |time| (time.to_string(), 44.0));
     canvas.label(&time, top, Pen::display(size));
-    let remark = own.verdict.and_then(RecordVerdict::remark).map(String::from);
-    let award = own.time.map(|_| format!("{} medal", medal.map_or("No", Medal::name)));
-    let driver = own.profile.driver;
-    let excuse = (driver != Driver::Person).then(|| format!("driven by the {}", driver.name()));
-    let words: Vec<_> = [award, remark.or(excuse)].into_iter().flatten().collect();
     let colour = if own.verdict.is_some_and(RecordVerdict::is_best) { Colour::MINT } else { Colour::MUTED };
-    canvas.label(&words.join("  ·  "), rest, Pen::bold(14.0).colour(colour));
+    canvas.label(&remarks(own, medal, view.ghost_time), rest, Pen::bold(13.0).colour(colour));
+}
+
+fn remarks(own: &Standing, medal: Option<Medal>, ghost_time: Option<Millis>) -> String {
+    let (Some(time), Some(verdict)) = (own.time, own.verdict) else { return String::new() };
+    let remark = verdict.remark().map(String::from);
+    let words = match own.profile.driver {
+        _ if !verdict.is_stored() => vec![remark],
+        Driver::Person => {
+            let gap = ghost_time.map(|ghost| gap_to_ghost(time.0.wrapping_sub(ghost.0) as i64));
+            // Where there is a gap to tell of too, the medal's picture has to speak for itself.
+            let award = format!("{} medal", medal.map_or("No", Medal::name));
+            vec![Some(award).filter(|_| remark.is_none() || gap.is_none()), remark, gap]
+        }
+        driver => vec![Some(format!("No medal: driven by the {}", driver.name()))],
+    };
+    Vec::from_iter(words.into_iter().flatten()).join("  ·  ")
 }
 
 fn standings(form: &mut Form, mut rect: Rect, results: &Results, own: Option<&Standing>, page: &mut usize) {

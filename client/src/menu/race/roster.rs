@@ -2,10 +2,10 @@
 
 use cubrace_shared::protocol::{Member, Order};
 use cubrace_shared::standings::Driver;
+use cubrace_shared::text::counted;
 
 use super::{Occasion, Request};
 use crate::hud::standings::Line;
-use crate::menu::sheet::counted;
 use crate::ui::{Colour, Form, Pen, Rect};
 use crate::view::Phase;
 

@@ -46,16 +46,17 @@ impl App {
     fn draw_over(&mut self, frame: &mut Frame, now: Instant) {
         let Self { viewport, desk, .. } = self;
         let canvas = &mut Canvas::new(frame, &mut self.kit);
-        let mut link = None;
+        let link = match &self.screen {
+            Screen::Play(play) if !play.is_solo() => Some(play.view.link),
+            _ => None,
+        };
+        self.figures.iter().for_each(|figures| figures.draw(canvas, link));
         match (&mut self.screen, &mut self.menu) {
             (Screen::Menu, Some(menu)) if self.dialog.is_none() => {
                 _ = menu.show(canvas, None, &mut desk.settings, &desk.names)
             }
             (Screen::Menu, _) => {}
-            (Screen::Play(play), _) => {
-                play.draw(canvas, viewport, desk);
-                link = (!play.is_solo()).then_some(play.view.link);
-            }
+            (Screen::Play(play), _) => play.draw(canvas, viewport, desk),
             (Screen::Watch(watch), _) => {
                 match watch.from_above {
                     true => watch.draw_from_above(canvas),
@@ -64,7 +65,6 @@ impl App {
                 watch.show_deck(canvas, None, desk.legend());
             }
         }
-        self.figures.iter().for_each(|figures| figures.draw(canvas, link));
         self.dialog.iter_mut().for_each(|(dialog, _)| _ = dialog.show(canvas, None));
         self.notices.draw(canvas, 0.2, now);
     }

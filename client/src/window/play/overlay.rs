@@ -90,8 +90,12 @@ impl Play {
         if shows_help {
             help::draw(canvas, legend, desk.settings.arrows_move, self.is_solo());
         }
-        if self.view.phase == Phase::Racing && self.view.role != Role::Racing {
+        let is_all_alone = self.is_solo() && self.view.leaders.racers <= 1;
+        if self.view.phase == Phase::Racing && self.view.role != Role::Racing && !is_all_alone {
             canvas.hint_strip(&self.onlooker_hints(legend), [x, screen.bottom() - 33.0]);
+        } else if let Some(address) = self.status.addresses.first().filter(|_| self.guests() == 0) {
+            let invitation = Hint::fixed(&[], &format!("Guests can join now, by the menu or at {address}"));
+            canvas.hint_strip(&[invitation], [x, screen.bottom() - if shows_help { 111.0 } else { 33.0 }]);
         }
         if self.draft.is_some() || self.now < self.chat_until {
             let bottom = screen.bottom() - if shows_help { 100.0 } else { 60.0 };

@@ -32,7 +32,7 @@ fn line_ends_and_byte_order_marks_change_nothing() {
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [windows.as_bytes(), &utf16] {
-        assert_eq!(map_of(&decode(bytes)), map_of(&text));
+        assert_eq!(map_of(&crate::text::decode(bytes)), map_of(&text));
     }
 }
 

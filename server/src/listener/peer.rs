@@ -15,11 +15,11 @@ use tokio::time::{Instant, sleep_until, timeout};
 use tracing::debug;
 
 use super::door::Door;
-use super::frames::{self, FrameError};
-use super::{Datagrams, tls};
 use crate::admin::Order;
 use crate::allowance::Allowance;
 use crate::hub::{Mail, Membership};
+use crate::net::frames::{self, FrameError};
+use crate::net::{Datagrams, tls};
 
 const GREETING_TIME: Duration = Duration::from_secs(10);
 const FAREWELL_TIME: Duration = Duration::from_secs(2);

@@ -9,8 +9,8 @@ use parking_lot::Mutex;
 use quinn::Connection;
 use tokio::time::{Instant, sleep};
 
-use super::password_proof;
 use crate::admin::Office;
+use crate::net::password_proof;
 
 /// Slows down guessing.
 const WRONG_PASSWORD_DELAY: Duration = Duration::from_secs(1);

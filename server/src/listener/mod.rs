@@ -1,3 +1,8 @@
+//! A [`Listener`] lets clients in to a hub: through its `Door`, each as a `Peer`.
+
+mod door;
+mod peer;
+
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::sync::Arc;
@@ -8,10 +13,10 @@ use cubrace_shared::protocol::DEFAULT_PORT;
 use quinn::{Endpoint, EndpointConfig, TokioRuntime};
 use tokio::time::{MissedTickBehavior, interval};
 
-use super::door::Door;
-use super::{Identity, peer, tls, transport};
 use crate::admin::Office;
 use crate::census::Census;
+use crate::net::{Identity, tls, transport};
+use door::Door;
 
 /// First packets waiting to be looked at, and the bytes that may pile up behind them.
 const MOST_INCOMING: usize = 1024;
