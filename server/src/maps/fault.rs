@@ -33,6 +33,8 @@ pub enum LoadFault {
     ImageNotFound { path: Quoted, folders: Vec<String> },
     #[error("the image {path} lies outside {tree}, and a map may read nothing there")]
     ImageOutside { path: Quoted, tree: String },
+    #[error("the image {0} is among your personal files, and a map may read none of those")]
+    ImagePersonal(Quoted),
     #[error("{0} is not the name of any bundled art")]
     NoSuchArt(Quoted),
     #[error("the image {0} cannot be used: {1}")]
@@ -72,6 +74,7 @@ impl LoadFault {
             Self::NotCub => "rename it",
             Self::MazeSeed | Self::MazeSize(_) => "write it like maze:7 or maze:7:41x31",
             Self::ImageOutside { .. } => "copy the image to the map's folder, and name it there",
+            Self::ImagePersonal(_) => "put the map and its images in a folder of their own",
             Self::NoSuchArt(_) => "use a name such as `art:wall/stone`, `art:floor/sand` or `art:sky/day`",
             Self::BadImage(..) => "save it again as PNG, XPM, BMP or JPEG",
             Self::Unsolvable(obstacle) if key_at_fault(*obstacle).is_some() => {
@@ -79,7 +82,8 @@ impl LoadFault {
             }
             Self::Unsolvable(_) => "open a way to the goal, or move it; `server check --plot` draws the map",
             Self::NoPar => {
-                "try it yourself. Fire cannot be dodged in a corridor one cell wide, so widen it or add niches; or move a lever nearer its portal"
+                "try it yourself. Fire cannot be dodged in a corridor one cell wide, so widen it or add \
+                 niches; or move a lever nearer its portal"
             }
         };
         fixed.to_owned()
@@ -91,6 +95,7 @@ impl LoadFault {
             Self::NotCub => Some("it is read as a map all the same"),
             Self::ImageNotFound { .. }
             | Self::ImageOutside { .. }
+            | Self::ImagePersonal(_)
             | Self::NoSuchArt(_)
             | Self::BadImage(..) => Some("bundled art stands in for it"),
             Self::Unsolvable(obstacle) if key_at_fault(*obstacle).is_some() => {

@@ -1,13 +1,14 @@
+use clap::builder::BoolishValueParser;
 use cubrace_shared::cub::{Mode, TileOption};
 
 // How maps are read, wherever a command takes them. A doc comment would become that command's help.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct ReadOptions {
     /// Take only what the 42 subject allows in a map
-    #[arg(long, env = "CUBRACE_STRICT", conflicts_with = "lenient", value_parser = clap::builder::BoolishValueParser::new())]
+    #[arg(long, env = "CUBRACE_STRICT", conflicts_with = "lenient", value_parser = BoolishValueParser::new())]
     pub strict: bool,
     /// Guess past a map's faults, and list each guess as a warning
-    #[arg(long, env = "CUBRACE_LENIENT", value_parser = clap::builder::BoolishValueParser::new())]
+    #[arg(long, env = "CUBRACE_LENIENT", value_parser = BoolishValueParser::new())]
     pub lenient: bool,
     /// Say what a character of the grid is, as a TILE line would: --tile 'X goal'. May be repeated
     #[arg(long = "tile", value_name = "'C KIND'", env = "CUBRACE_TILE", allow_hyphen_values = true)]

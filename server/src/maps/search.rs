@@ -15,6 +15,8 @@ const LONGEST_TAIL: usize = 12;
 pub struct Tree {
     /// From the map's own upwards, with links resolved. Never empty.
     folders: Vec<PathBuf>,
+    /// The home folder, if the map lies so high that the tree takes it in.
+    home: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy)]
@@ -31,11 +33,22 @@ impl Tree {
             folder.parent().is_none() || home.as_ref().is_some_and(|home| home.starts_with(folder))
         };
         let parents = own.ancestors().skip(1).take(PARENTS).take_while(|folder| !is_too_high(folder));
-        Ok(Self { folders: [&*own].into_iter().chain(parents).map(Path::to_owned).collect() })
+        let folders = [&*own].into_iter().chain(parents).map(Path::to_owned).collect();
+        Ok(Self { folders, home: home.filter(|home| home.starts_with(&own)) })
     }
 
     fn top(&self) -> &Path {
         &self.folders[self.folders.len() - 1]
+    }
+
+    /// A map saved loose in the home folder may use `textures/` there, but not what the system keeps
+    /// for its owner. In every language those folders start with a dot, a capital or a caseless letter.
+    fn is_personal(&self, file: &Path) -> bool {
+        let Some(home) = &self.home else { return false };
+        let Ok(below_home) = file.strip_prefix(home) else { return false };
+        let folder = below_home.parent().and_then(|folders| folders.iter().next());
+        home != self.top()
+            || folder.is_some_and(|name| !name.to_string_lossy().starts_with(char::is_lowercase))
     }
 
     /// The regular file that `written` names, with links resolved.
@@ -47,6 +60,9 @@ impl Tree {
             for below_top in candidates.iter().filter_map(|path| path.strip_prefix(self.top()).ok()) {
                 match self.descend(below_top, case) {
                     Some(found) if !found.starts_with(self.top()) => leads_outside = true,
+                    Some(found) if self.is_personal(&found) => {
+                        return Err(LoadFault::ImagePersonal(written.into()));
+                    }
                     Some(found) if found.is_file() => return Ok(found),
                     _ => {}
                 }
@@ -172,6 +188,19 @@ mod tests {
         assert!(matches!(tree.find("photo.png"), Err(LoadFault::ImageNotFound { .. })));
         assert!(matches!(tree.find("../photo.png"), Err(LoadFault::ImageOutside { .. })));
         assert!(tree.find(root.path().join("home/photo.png").to_str().unwrap()).is_err());
+    }
+
+    #[test]
+    fn a_map_saved_loose_in_the_home_folder_cannot_name_its_owners_pictures() {
+        let personal = ["home/Pictures/a.png", "home/.cache/a.png", "home/图片/2026/a.png"];
+        let files = [&personal[..], &["home/textures/a.png", "home/Wall.png"]].concat();
+        let (_root, in_home) = tree(&files, "home/a.cub");
+        assert!(in_home.find("textures/a.png").is_ok() && in_home.find("Wall.png").is_ok());
+        for path in ["Pictures/a.png", "pictures/a.png", "~/.cache/a.png", "图片/2026/a.png"] {
+            assert!(matches!(in_home.find(path), Err(LoadFault::ImagePersonal(_))), "{path}");
+        }
+        let (_root, above_home) = tree(&files, "a.cub");
+        assert!(matches!(above_home.find("home/Wall.png"), Err(LoadFault::ImagePersonal(_))));
     }
 
     #[cfg(unix)]
