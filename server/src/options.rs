@@ -23,10 +23,12 @@ pub struct ServeOptions {
     #[arg(long, value_name = "ADDR", env = "CUBRACE_BIND", value_parser = address)]
     pub bind: Option<SocketAddr>,
     /// A race waits for this many racers, bots included
-    #[arg(long, value_name = "N", env = "CUBRACE_MIN_RACERS", default_value_t = 1, value_parser = count(1, ROOM_LIMIT as u64))]
+    #[arg(long, value_name = "N", env = "CUBRACE_MIN_RACERS", default_value_t = 1)]
+    #[arg(value_parser = count(1, ROOM_LIMIT as u64))]
     pub min_racers: usize,
     /// The most racers and spectators, over all rooms
-    #[arg(long, value_name = "N", env = "CUBRACE_MAX_RACERS", default_value_t = 1024, value_parser = count(1, MOST_RACERS))]
+    #[arg(long, value_name = "N", env = "CUBRACE_MAX_RACERS", default_value_t = 1024)]
+    #[arg(value_parser = count(1, MOST_RACERS))]
     pub max_racers: usize,
     /// The most from one address. Docker and NAT can give a whole party the same one [default: no limit]
     #[arg(long, value_name = "N", env = "CUBRACE_MAX_PER_ADDRESS", value_parser = count(1, MOST_RACERS))]

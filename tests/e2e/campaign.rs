@@ -13,3 +13,11 @@ fn every_level_opens_without_a_warning_and_the_autopilot_finishes_it() {
         assert!(!loaded.level.map().parts().goal_is_automatic, "{source}");
     }
 }
+
+#[test]
+fn a_level_answers_to_its_file_and_to_its_title() {
+    for name in ["04-crowd-old-town", "crowd-old-town", "old-town", "Old Town"] {
+        let sources = maps::expand(name.as_ref(), &BUNDLE).unwrap();
+        assert_eq!(sources.iter().map(ToString::to_string).collect::<Vec<_>>(), ["04-crowd-old-town"]);
+    }
+}

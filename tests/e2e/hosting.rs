@@ -3,9 +3,10 @@
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
+use cubrace_shared::cub::corridor;
 use serde_json::{Value, json};
 
-use crate::programs::{Ended, Running, Sandbox, corridor};
+use crate::programs::{Ended, Running, Sandbox};
 
 fn admin(sandbox: &Sandbox, order: &str) -> Ended {
     sandbox.server(&format!("admin {order} --json")).end()
@@ -64,6 +65,17 @@ fn a_ban_keeps_out_one_key_across_a_restart_until_it_is_lifted() {
     join("guest").end().assert_refused(&["banned"]);
     admin(&sandbox, "unban 127.0.0.1").json();
     join("guest").wait_for("joined");
+}
+
+#[test]
+fn a_racer_who_has_left_is_banned_by_the_key_in_the_records() {
+    let sandbox = Sandbox::new();
+    let (_server, address) = sandbox.map("a.cub", &corridor(1)).serve("a.cub");
+    let race = || sandbox.join(&address, "--autopilot --races 1 --data pest").end();
+    race().event("results");
+    let record = sandbox.server("records --json").end().json().remove(0);
+    admin(&sandbox, &format!("ban {:.8}", record["key"].as_str().unwrap())).json();
+    race().assert_refused(&["banned"]);
 }
 
 #[test]

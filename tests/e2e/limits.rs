@@ -6,9 +6,10 @@ use std::task::{Context, Waker};
 use cubrace_server::admin::{Order, Task};
 use cubrace_server::net::DialError;
 use cubrace_server::net::frames::frame;
+use cubrace_shared::cub::corridor;
 use cubrace_shared::protocol::{Farewell, Request};
 
-use crate::programs::{Sandbox, corridor};
+use crate::programs::Sandbox;
 use crate::raw_peer::RawPeer;
 
 #[tokio::test]

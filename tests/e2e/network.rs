@@ -3,10 +3,11 @@
 use std::fs;
 use std::net::UdpSocket;
 
+use cubrace_shared::cub::corridor;
 use image::RgbImage;
 use serde_json::{Value, json};
 
-use crate::programs::{KEY_AND_DOOR, Sandbox, corridor};
+use crate::programs::{KEY_AND_DOOR, Sandbox};
 
 #[test]
 fn two_racers_print_the_same_standings_share_a_door_and_each_need_a_key() {

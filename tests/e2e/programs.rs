@@ -21,10 +21,6 @@ pub const KEY_AND_DOOR: &str = "
     1KE0D00G1
     111111111";
 
-pub fn corridor(length: usize) -> String {
-    format!("{0}\n1E{1}G1\n{0}", "1".repeat(length + 4), "0".repeat(length))
-}
-
 /// A working folder, which is also the home folder of whatever runs in it.
 pub struct Sandbox(TempDir);
 

@@ -10,10 +10,11 @@ use cubrace::BUNDLE;
 use cubrace_server::maps::{self, ReadOptions};
 use cubrace_server::replay_file;
 use cubrace_shared::chance::Chance;
+use cubrace_shared::cub::corridor;
 use cubrace_shared::time::Millis;
 use serde_json::Value;
 
-use crate::programs::{KEY_AND_DOOR, Sandbox, corridor};
+use crate::programs::{KEY_AND_DOOR, Sandbox};
 
 #[test]
 fn a_recorded_race_verifies_without_its_map_and_an_edited_time_does_not() {
@@ -59,7 +60,8 @@ fn each_bundled_level_has_a_small_replay_that_still_gives_its_time() {
 #[test]
 fn records_follow_the_course_and_not_the_name_or_the_textures() {
     let sandbox = Sandbox::new();
-    let time = sandbox.map("a.cub", &corridor(2)).solo("a.cub --autopilot --races 1").end().event("finish")["time_ms"].clone();
+    let race = sandbox.map("a.cub", &corridor(2)).solo("a.cub --autopilot --races 1").end();
+    let time = race.event("finish")["time_ms"].clone();
     let times = |map: &str| -> Vec<Value> {
         sandbox
             .server(&format!("records {map} --json"))

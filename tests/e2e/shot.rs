@@ -91,6 +91,7 @@ fn a_bad_request_is_refused_with_its_cause() {
     let room = room();
     room.client("shot lost.cub -o a.png").end().assert_refused(&["lost.cub"]);
     room.client("shot room.cub -o nowhere/a.png").end().assert_refused(&["nowhere/a.png"]);
+    room.client("shot room.cub -o room.cub").end().assert_refused(&[".png"]);
     room.client("shot room.cub -o a.png --at 9,-1,0").end().assert_refused(&["outside the map"]);
     for wrong in ["--at 1,2", "--at nan,2,3"] {
         room.client(&format!("shot room.cub -o a.png {wrong}")).end().assert_misused("X,Y,HEADING");

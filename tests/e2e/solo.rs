@@ -1,8 +1,9 @@
 //! `client --solo`, without a window.
 
+use cubrace_shared::cub::corridor;
 use serde_json::json;
 
-use crate::programs::{KEY_AND_DOOR, Sandbox, corridor};
+use crate::programs::{KEY_AND_DOOR, Sandbox};
 
 #[test]
 fn the_autopilot_reports_each_event_and_finishes_in_par() {
@@ -11,6 +12,7 @@ fn the_autopilot_reports_each_event_and_finishes_in_par() {
         sandbox.map("a.cub", KEY_AND_DOOR).server("check a.cub --json").end().json()[0]["par_ms"].clone();
     let mut events = sandbox.solo("a.cub --autopilot --races 1 --name Zoë").end().json();
     let end = events.pop().unwrap();
+    let winner = json!({"name": "Zoë", "driver": "autopilot", "place": 1, "time_ms": par});
     assert_eq!(
         events,
         [
@@ -20,7 +22,7 @@ fn the_autopilot_reports_each_event_and_finishes_in_par() {
             json!({"event": "key", "x": 1, "y": 1}),
             json!({"event": "door", "x": 4, "y": 1, "state": "opening"}),
             json!({"event": "finish", "time_ms": par, "place": 1}),
-            json!({"event": "results", "standings": [{"name": "Zoë", "driver": "autopilot", "place": 1, "time_ms": par}]}),
+            json!({"event": "results", "standings": [winner]}),
         ]
     );
     assert_eq!([&end["event"], &end["keys"], &end["corrections"]], [&json!("end"), &json!(1), &json!(0)]);
@@ -91,13 +93,7 @@ fn bad_input_is_refused_with_its_cause() {
     sandbox.solo("leaky.cub").end().assert_refused(&["leaky.cub:8:3", "--lenient"]);
     sandbox.solo("a.cub --script steps").end().assert_refused(&["line 2", "`jump`"]);
     sandbox.solo("a.cub --record steps").end().assert_refused(&["steps", "not a Cubrace replay"]);
-
-    let wrong_usage = sandbox.solo("a.cub --countdown=-1").end();
-    assert!(
-        wrong_usage.code == Some(2)
-            && wrong_usage.errors.starts_with("Error\n")
-            && wrong_usage.errors.contains("--countdown")
-    );
+    sandbox.solo("a.cub --countdown=-1").end().assert_misused("--countdown");
 }
 
 #[test]

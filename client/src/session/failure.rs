@@ -16,7 +16,8 @@ pub enum Failure {
     Unreachable { address: String, cause: DialError },
     #[error(
         "the server at {address} has a different identity from last time: it was {was:.16}, and is now {now:.16}. \
-         It may have been set up afresh, or another machine may be posing as it. If you expected this, connect again with --trust"
+         It may have been set up afresh, or another machine may be posing as it. If you expected \
+         this, connect again with --trust"
     )]
     IdentityChanged { address: String, was: Digest, now: Digest },
     #[error("{address}: {why}")]

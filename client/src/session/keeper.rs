@@ -89,7 +89,8 @@ impl Keeper {
     pub async fn close(self) -> Result<(), Failure> {
         if let Some(path) = self.record.filter(|_| !self.has_recorded) {
             warn!(
-                "nothing was saved as {path:?}: a replay comes with a race's results, unless the race was too long or its map was edited"
+                "nothing was saved as {path:?}: a replay comes with a race's results, unless the race was \
+                 too long or its map was edited"
             );
         }
         let failures = self.saves.join_all().await.into_iter().filter_map(Result::err);

@@ -77,7 +77,10 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
-    fn nothing_is_drawn_beyond_the_clip([x, y, width, height] in [-400f32..1200.0, -400f32..900.0, -50f32..700.0, -50f32..700.0], text in ".{0,12}") {
+    fn nothing_is_drawn_beyond_the_clip(
+        [x, y, width, height] in [-400f32..1200.0, -400f32..900.0, -50f32..700.0, -50f32..700.0],
+        text in ".{0,12}",
+    ) {
         let (mut easel, rect) = (Easel::new([96, 60]), Rect::new(x, y, width, height));
         easel.draw(|canvas| canvas.clipped(Rect::new(0.0, 0.0, 480.0, 600.0), |canvas| {
             canvas.panel(rect);

@@ -18,7 +18,10 @@ fn two_in_a_corridor() -> Watch {
     let entrant = |buttons| {
         let mut track = Track::default();
         (0..600).for_each(|_| track.push(Some(Input::holding(buttons, Compass::East.heading()))));
-        Entrant { profile: Profile { name: "Ada".into(), colour: Rgb::WHITE, driver: Driver::Person }, track }
+        Entrant {
+            profile: Profile { name: "Comet".into(), colour: Rgb::WHITE, driver: Driver::Person },
+            track,
+        }
     };
     let entrants = vec![entrant(Buttons::FORWARD | Buttons::WALK), entrant(Buttons::FORWARD)];
     let mut recording = Recording { entrants, length: Tick(600), placings: Vec::new() };

@@ -45,7 +45,7 @@ impl Player {
                 serve,
                 serves_lan: false,
             },
-            name: "Ada".into(),
+            name: "Comet".into(),
             colour: None,
             pilot,
             ghost: Default::default(),

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use cubrace_client::replica::Pilot;
 use cubrace_shared::chance::Chance;
+use cubrace_shared::cub::corridor;
 use cubrace_shared::geometry::Compass;
 use cubrace_shared::protocol::{ClientMessage, Farewell, InputPacket, RoundId, Snapshot, SnapshotWriter};
 use cubrace_shared::sim::{Action, Buttons, Input};
@@ -11,7 +12,7 @@ use cubrace_shared::time::{Tick, seconds};
 
 use crate::bad_link::PERFECT;
 use crate::lag::WINDING;
-use crate::rig::{Rig, corridor, script, settings};
+use crate::rig::{Rig, script, settings};
 
 /// The first racer's own client is silenced, and packets of `input` for every tick go in its place.
 fn flood(map: &str, input: Input, ticks: u64) -> Rig {

@@ -5,12 +5,13 @@ use std::collections::HashSet;
 use cubrace_client::replica::{Pilot, Report};
 use cubrace_client::view::Cue;
 use cubrace_server::room::RoomSettings;
+use cubrace_shared::cub::corridor;
 use cubrace_shared::protocol::Snapshot;
 use cubrace_shared::sim::Event;
 use cubrace_shared::time::seconds;
 
 use crate::bad_link::{AWFUL, FAR, PERFECT, Quality};
-use crate::rig::{Rig, corridor, course, script, settings};
+use crate::rig::{Rig, course, script, settings};
 
 /// About twenty seconds of corners, with a key and two doors.
 pub const WINDING: &str = "
@@ -135,7 +136,11 @@ fn a_place_is_given_up_after_thirty_seconds() {
 
 #[test]
 fn fireballs_that_were_mispredicted_are_put_right() {
-    let map = "TILE h firepit homing\n1111111111111111111111\n1E000000000000000000h1\n100000000000000000000G1\n11111111111111111111111";
+    let map = "TILE h firepit homing
+               1111111111111111111111
+               1E000000000000000000h1
+               100000000000000000000G1
+               11111111111111111111111";
     let mut rig = Rig::new(map, settings(1), 1);
     rig.join(script("99999"), PERFECT);
     rig.run_until_racing().run_for(seconds(4));

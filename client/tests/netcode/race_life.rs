@@ -3,12 +3,13 @@
 use cubrace_client::replica::{Command, Pilot, Report};
 use cubrace_client::view::Phase;
 use cubrace_server::room::RoomSettings;
+use cubrace_shared::cub::corridor;
 use cubrace_shared::protocol::{Farewell, Order};
 use cubrace_shared::sim::Buttons;
 use cubrace_shared::time::seconds;
 
 use crate::bad_link::{FAR, PERFECT};
-use crate::rig::{Rig, corridor, course, script, settings};
+use crate::rig::{Rig, course, script, settings};
 
 /// Never idle, and never any nearer the goal.
 const RESTLESS: &str = "999999 back";

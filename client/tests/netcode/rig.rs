@@ -26,10 +26,6 @@ pub fn course(text: &str) -> Arc<Course> {
     Arc::new(Course::new("sketch".into(), Level::new(map, Vec::new()).unwrap(), route, par))
 }
 
-pub fn corridor(length: usize) -> String {
-    format!("{0}\n1E{1}G1\n{0}", "1".repeat(length + 4), "0".repeat(length))
-}
-
 pub fn script(text: &str) -> Pilot {
     Pilot::Script(Script::parse(text).unwrap())
 }

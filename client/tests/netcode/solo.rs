@@ -4,13 +4,14 @@ use cubrace_client::replica::{Command, Pilot};
 use cubrace_client::view::Phase;
 use cubrace_server::room::RoomSettings;
 use cubrace_shared::chance::Chance;
+use cubrace_shared::cub::corridor;
 use cubrace_shared::protocol::{Order, RecordVerdict};
 use cubrace_shared::sim::Buttons;
 use cubrace_shared::time::seconds;
 
 use crate::bad_link::PERFECT;
 use crate::lag::WINDING;
-use crate::rig::{Rig, corridor, course, script, settings};
+use crate::rig::{Rig, course, script, settings};
 
 fn solo(map: &str, pilot: Pilot) -> Rig {
     let mut rig = Rig::new(map, RoomSettings { lockstep: true, ..settings(1) }, 1);

@@ -2,12 +2,13 @@
 
 use cubrace_client::replica::{Command, DoorState, Pilot, Report};
 use cubrace_client::view::Role;
+use cubrace_shared::cub::corridor;
 use cubrace_shared::geometry::Cell;
 use cubrace_shared::protocol::ClientMessage;
 use cubrace_shared::time::seconds;
 
 use crate::bad_link::{FAR, PERFECT, Quality};
-use crate::rig::{Rig, corridor, script, settings};
+use crate::rig::{Rig, script, settings};
 
 const KEY_AND_DOOR: &str = "
     111111111

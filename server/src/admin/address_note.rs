@@ -25,7 +25,8 @@ impl AddressNote {
     pub fn leave(data: &Path, address: SocketAddr) -> Option<Self> {
         let complain = |cause: &io::Error| {
             warn!(
-                "`server status` and `server admin` will need this server's address: it cannot be noted in {data:?}: {cause}"
+                "`server status` and `server admin` will need this server's address: it cannot be \
+                 noted in {data:?}: {cause}"
             )
         };
         Self::try_leave(data, address).inspect_err(complain).ok()

@@ -94,6 +94,7 @@ impl Board {
         let [leaders, latest] = [leaders, latest].map(|entries| {
             entries.and_then(Result::ok).unwrap_or_default().iter().map(describe_record).collect::<Value>()
         });
+        let contenders = overview.iter().flat_map(|overview| &overview.contenders);
         json!({
             "server": self.office.name,
             "racers": hub.racers(),
@@ -101,7 +102,7 @@ impl Board {
             "room": room,
             "map": overview.map(|overview| describe_course(&overview.course)),
             "race": overview.map(|overview| overview.stage),
-            "standings": overview.iter().flat_map(|overview| &overview.contenders).map(describe_contender).collect::<Value>(),
+            "standings": contenders.map(describe_contender).collect::<Value>(),
             "records": leaders,
             "latest_records": latest,
         })

@@ -20,11 +20,13 @@ pub struct Identity(pub(super) CertifiedKey);
 #[derive(Debug, thiserror::Error)]
 pub enum IdentityError {
     #[error(
-        "{0:?} is damaged, or from a newer Cubrace, and was left as it is. Restore it from a backup, or move it away to get a new identity"
+        "{0:?} is damaged, or from a newer Cubrace, and was left as it is. Restore it from a backup, or \
+         move it away to get a new identity"
     )]
     Damaged(PathBuf),
     #[error(
-        "{path:?} cannot be read or made: {cause}. Make that folder writable by this user (with chown or chmod), or choose another with --data"
+        "{path:?} cannot be read or made: {cause}. Make that folder writable by this user (with chown or \
+         chmod), or choose another with --data"
     )]
     Unavailable { path: PathBuf, cause: io::Error },
 }

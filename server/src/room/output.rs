@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use cubrace_shared::digest::Digest;
 use cubrace_shared::protocol::{
-    Farewell, Package, RacerId, Record, RecordVerdict, Results, RoundId, ServerMessage, Trail,
+    Farewell, Package, RacerId, Record, RecordVerdict, Results, RoundId, ServerMessage,
 };
-use cubrace_shared::replay::Recording;
+use cubrace_shared::replay::{Recording, Trail};
 use cubrace_shared::standings::{Placing, Profile};
 
 use crate::course::Course;

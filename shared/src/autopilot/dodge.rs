@@ -96,10 +96,13 @@ fn is_fire_near(map: &Map, racer: &Racer) -> bool {
 }
 
 fn candidates(facing: Heading) -> impl Iterator<Item = Manoeuvre> {
-    const EIGHTH: i16 = Heading::QUARTER as i16 / 2;
     MANOEUVRES.into_iter().flat_map(move |(run, wait)| {
         let turns: &[i16] = if run == 0 { &[0] } else { &[1, -1, 2, -2, 3, -3, -4, 0] };
-        turns.iter().map(move |eighths| Manoeuvre { heading: facing.turned(eighths * EIGHTH), run, wait })
+        turns.iter().map(move |eighths| Manoeuvre {
+            heading: facing.turned(eighths * Heading::EIGHTH),
+            run,
+            wait,
+        })
     })
 }
 

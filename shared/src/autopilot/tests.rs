@@ -1,6 +1,6 @@
 use super::*;
 use crate::chance::Chance;
-use crate::cub::sketch;
+use crate::cub::{corridor, sketch};
 use crate::sim::Event;
 use crate::solver::{route, settle};
 
@@ -33,7 +33,7 @@ fn strewn(seed: u64, legend: &str, things: &str) -> Map {
 
 #[test]
 fn par_on_a_straight_is_the_time_at_top_speed() {
-    let map = sketch(&format!("{0}\n1E{1}G1\n{0}", "1".repeat(74), "0".repeat(70)));
+    let map = sketch(&corridor(70));
     let par = par(&map, &route(&map).unwrap()).unwrap();
     assert!((10_071..10_150).contains(&par.0), "70.5 cells at 7 a second took {par}");
 }

@@ -1,7 +1,6 @@
 //! Which [`Key`] a header line starts with, which depends on the file's [`Dialect`].
 
 use super::legend;
-use super::problem::side_name;
 use super::span::Span;
 use crate::geometry::Compass::{self, East, North, South, West};
 
@@ -50,7 +49,7 @@ const OURS: Spellings =
 impl Key {
     pub(super) fn purpose(self) -> String {
         match self {
-            Self::Wall(side) => format!("the {} wall", side_name(side)),
+            Self::Wall(side) => format!("the {} wall", side.name()),
             Self::Floor => "the floor".to_owned(),
             _ => "the ceiling".to_owned(),
         }
@@ -58,7 +57,7 @@ impl Key {
 
     pub(super) fn example(self) -> String {
         match self {
-            Self::Wall(side) => format!("./{}.png", side_name(side)),
+            Self::Wall(side) => format!("./{}.png", side.name()),
             _ => "90,90,110".to_owned(),
         }
     }

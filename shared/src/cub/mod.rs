@@ -26,7 +26,7 @@ pub use fault::{Fault, Faults, Gravity};
 pub use grid::CellPlaces;
 pub use paint::{ART_PREFIX, ImageRef, ImageUse};
 pub use problem::{Extension, Limit, Problem, Quoted};
-pub use sketch::sketch;
+pub use sketch::{corridor, sketch};
 pub use span::Place;
 pub use tile_line::TileOption;
 

@@ -51,7 +51,7 @@ pub enum Problem {
     Tab,
     #[error("{} has no meaning in the grid{}", Quoted::from(*.symbol), times(*.count))]
     UnknownCharacter { symbol: char, count: usize, touches_outside: bool },
-    #[error("the walls are open: there is nothing to the {} of this cell", side_name(*.0))]
+    #[error("the walls are open: there is nothing to the {} of this cell", .0.name())]
     Leak(Compass),
     #[error("this portal leads to {0}, and the grid has no such portal or floor, so it is only floor")]
     PortalToNowhere(Quoted),
@@ -157,10 +157,6 @@ fn declaring(symbol: char, touches_outside: bool) -> String {
 
 fn times(count: usize) -> String {
     if count > 1 { format!(" (it stands in {count} cells)") } else { String::new() }
-}
-
-pub(super) fn side_name(side: Compass) -> &'static str {
-    ["north", "east", "south", "west"][side as usize]
 }
 
 /// What opens by default, but not in strict mode.

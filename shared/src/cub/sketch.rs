@@ -27,3 +27,8 @@ pub fn sketch(text: &str) -> Map {
         _ => panic!("the sketch has faults: {faults:#?}"),
     }
 }
+
+/// A grid for tests: from the start, east over `length` cells of floor, to the goal.
+pub fn corridor(length: usize) -> String {
+    format!("{0}\n1E{1}G1\n{0}", "1".repeat(length + 4), "0".repeat(length))
+}

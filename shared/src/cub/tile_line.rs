@@ -4,7 +4,6 @@ use std::str::FromStr;
 
 use super::meaning::Meaning;
 use super::paint::{ImageList, ImageUse};
-use super::problem::side_name;
 use super::span::Span;
 use super::{Faults, Mode, Problem};
 use crate::geometry::Compass;
@@ -155,7 +154,7 @@ impl<'a> Details<'a, '_> {
 }
 
 fn compass(word: &str) -> Option<Compass> {
-    Compass::ALL.into_iter().find(|&side| side_name(side).eq_ignore_ascii_case(word))
+    Compass::ALL.into_iter().find(|&side| side.name().eq_ignore_ascii_case(word))
 }
 
 fn key_colour(word: &str) -> Option<KeyColour> {

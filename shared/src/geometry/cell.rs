@@ -68,6 +68,10 @@ pub enum Compass {
 impl Compass {
     pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
 
+    pub const fn name(self) -> &'static str {
+        ["north", "east", "south", "west"][self as usize]
+    }
+
     pub const fn step(self) -> (i32, i32) {
         match self {
             Self::North => (0, -1),

@@ -13,6 +13,8 @@ const TURN: f64 = 65_536.0;
 
 impl Heading {
     pub const QUARTER: u16 = 1 << 14;
+    /// As a turn, which has a sign.
+    pub const EIGHTH: i16 = 1 << 13;
 
     pub fn from_degrees(degrees: f64) -> Self {
         Self(((degrees % 360.0) / 360.0 * TURN).round() as i32 as u16)

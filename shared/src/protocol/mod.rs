@@ -20,7 +20,7 @@ pub use farewell::Farewell;
 pub use greeting::{Hello, Request, Token, Version};
 pub use input_packet::InputPacket;
 pub use package::Package;
-pub use results::{Record, RecordVerdict, Results, Standing, Trail};
+pub use results::{Record, RecordVerdict, Results, Standing};
 pub use server_message::{Ghost, Leader, Leaders, Lobby, Member, Round, ServerMessage, Welcome};
 pub use snapshot::{Echo, RaceView, Rival, Snapshot, Subject};
 

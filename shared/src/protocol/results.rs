@@ -1,8 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{RacerId, RoundId};
-use crate::geometry::Cell;
-use crate::map::Rgb;
+use crate::replay::Trail;
 use crate::standings::{Profile, StandingLine};
 use crate::time::Millis;
 
@@ -75,13 +74,6 @@ impl RecordVerdict {
     pub const fn is_best(self) -> bool {
         matches!(self, Self::Record | Self::PersonalBest)
     }
-}
-
-/// The way that one racer went. It breaks into a new stretch at each portal and respawn.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Trail {
-    pub colour: Rgb,
-    pub stretches: Vec<Vec<Cell>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,6 +6,7 @@ mod file;
 mod playback;
 mod recording;
 mod track;
+mod trail;
 
 #[cfg(test)]
 mod tests;
@@ -14,3 +15,4 @@ pub use file::{Replay, ReplayError};
 pub use playback::Playback;
 pub use recording::{Entrant, Recording};
 pub use track::Track;
+pub use trail::Trail;

@@ -2,8 +2,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Playback, Track};
 use crate::map::Map;
-use crate::protocol::Trail;
-use crate::sim::Event;
 use crate::solver::Guide;
 use crate::standings::{Placing, Profile, StandingLine, rank};
 use crate::time::{Millis, Tick};
@@ -61,37 +59,5 @@ impl Recording {
             playback.step(map, self.tracks(), |_, _| {});
         }
         rank(map, guide, &playback.race.racers)
-    }
-
-    /// The paths of the first `racers` in the placings, cut off after `most_cells` each.
-    pub fn trails(&self, map: &Map, racers: usize, most_cells: usize) -> Vec<Trail> {
-        let mut stretches = vec![vec![Vec::new()]; self.entrants.len()];
-        let mut cells_left = vec![0; self.entrants.len()];
-        let chosen = || self.placings.iter().take(racers).map(|placing| placing.racer);
-        chosen().for_each(|racer| cells_left[racer] = most_cells);
-        let mut playback = Playback::new(map, self.entrants.len());
-        while playback.tick() < self.length {
-            playback.step(map, self.tracks(), |racer, event| {
-                if matches!(event, Event::Portal(_) | Event::Hit(_) | Event::Respawn) && cells_left[racer] > 0
-                {
-                    stretches[racer].push(Vec::new());
-                }
-            });
-            for racer in chosen() {
-                let cell = playback.race.racers[racer].body.position.cell();
-                if let Some(stretch) = stretches[racer].last_mut()
-                    && stretch.last() != Some(&cell)
-                    && cells_left[racer] > 0
-                {
-                    stretch.push(cell);
-                    cells_left[racer] -= 1;
-                }
-            }
-        }
-        let trail = |racer: usize| Trail {
-            colour: self.entrants[racer].profile.colour,
-            stretches: std::mem::take(&mut stretches[racer]),
-        };
-        chosen().map(trail).collect()
     }
 }

@@ -6,8 +6,9 @@ use crate::map::Start;
 use crate::time::TICKS_PER_SECOND;
 
 pub const RADIUS: i32 = CELL / 4;
-/// Seven cells a second. A tick's step is under half the radius, so nothing can tunnel.
-pub const TOP_SPEED: i32 = 7 * CELL / TICKS_PER_SECOND as i32;
+pub const CELLS_PER_SECOND: i32 = 7;
+/// A tick's step is under half the radius, so nothing can tunnel.
+pub const TOP_SPEED: i32 = CELLS_PER_SECOND * CELL / TICKS_PER_SECOND as i32;
 /// Top speed is reached, or lost, in seven ticks: brisk, but not a jerk.
 const ACCELERATION: i32 = TOP_SPEED / 7 + 1;
 

@@ -49,12 +49,11 @@ impl Buttons {
 
     /// Which way the buttons push, as a turn from the racer's heading.
     pub(super) fn bearing(self) -> Option<i16> {
-        const EIGHTH: i16 = Heading::QUARTER as i16 / 2;
         let axis = |plus, minus| i16::from(self.has(plus)) - i16::from(self.has(minus));
         match (axis(Self::FORWARD, Self::BACK), axis(Self::RIGHT, Self::LEFT)) {
             (0, 0) => None,
             (-1, 0) => Some(i16::MIN),
-            (ahead, right) => Some(right * (2 - ahead) * EIGHTH),
+            (ahead, right) => Some(right * (2 - ahead) * Heading::EIGHTH),
         }
     }
 }

@@ -4,7 +4,8 @@ use crate::geometry::Cell;
 use crate::map::{Circuit, Circuits, limits};
 use crate::time::{Tick, seconds};
 
-pub const LEVER_TICKS: u64 = seconds(13);
+pub const LEVER_SECONDS: u64 = 13;
+pub const LEVER_TICKS: u64 = seconds(LEVER_SECONDS);
 
 /// The lever that last made a circuit live.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

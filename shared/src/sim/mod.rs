@@ -16,12 +16,12 @@ pub mod wanderer;
 #[cfg(test)]
 mod tests;
 
-pub use body::{Body, RADIUS, TOP_SPEED};
+pub use body::{Body, CELLS_PER_SECOND, RADIUS, TOP_SPEED};
 pub use door::{Door, Doors, SLIDE_TICKS, door_in_reach};
 pub use event::Event;
 pub use fireball::Fireball;
 pub use input::{Action, Buttons, Input};
-pub use lever::{LEVER_TICKS, Lever, Levers};
+pub use lever::{LEVER_SECONDS, LEVER_TICKS, Lever, Levers};
 pub use racer::{Belongings, Racer};
 
 use crate::geometry::Cell;

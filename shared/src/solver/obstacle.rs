@@ -2,6 +2,7 @@ use super::flood::Distances;
 use super::search::Reach;
 use crate::geometry::Cell;
 use crate::map::{Circuits, KeyColour, Kind, Map};
+use crate::sim::LEVER_SECONDS;
 
 /// Why no goal can be reached. Cells are `(x, y)` from the grid's top-left corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -14,7 +15,7 @@ pub enum Obstacle {
     KeyOutOfReach { colour: KeyColour, key: Cell, door: Cell },
     #[error("no lever that opens the portal at {portal} can be reached")]
     LeverOutOfReach { portal: Cell },
-    #[error("the portal at {portal} is too far from its lever to be reached in 13 seconds")]
+    #[error("the portal at {portal} is too far from its lever to be reached in {LEVER_SECONDS} seconds")]
     LeverTooFar { portal: Cell },
     #[error("the portal at {portal} stands in the way, and is always open")]
     PortalInTheWay { portal: Cell },

@@ -6,13 +6,13 @@ use std::collections::{BTreeMap, BinaryHeap, HashMap};
 use super::{Duty, Route, Step};
 use crate::geometry::Cell;
 use crate::map::{Aim, Circuit, Circuits, Fire, KeyRing, Kind, Map};
-use crate::sim::{LEVER_TICKS, Racer, World};
+use crate::sim::{CELLS_PER_SECOND, LEVER_TICKS, Racer, World};
 use crate::time::TICKS_PER_SECOND;
 
 /// Costs are in tenths of a cell run at top speed.
 const STRAIGHT: u32 = 10;
 const DIAGONAL: u32 = 14;
-const PER_SECOND: u64 = 70;
+const PER_SECOND: u64 = STRAIGHT as u64 * CELLS_PER_SECOND as u64;
 const DOOR_WAIT: u32 = 14;
 /// A door straight behind another cannot be opened on the approach.
 const NEXT_DOOR_WAIT: u32 = 20;
@@ -238,15 +238,9 @@ impl<'a> Search<'a> {
     fn enter(&mut self, from: Place, cell: Cell, distance: u32) {
         let kind = self.map.kind(cell);
         let time = match kind {
-            Kind::Door(colour) if self.map.admits(colour, from.keys) => {
-                distance
-                    + if matches!(self.map.kind(from.cell), Kind::Door(_)) {
-                        NEXT_DOOR_WAIT
-                    } else {
-                        DOOR_WAIT
-                    }
-            }
-            Kind::Door(_) => return,
+            Kind::Door(colour) if !self.map.admits(colour, from.keys) => return,
+            Kind::Door(_) if matches!(self.map.kind(from.cell), Kind::Door(_)) => distance + NEXT_DOOR_WAIT,
+            Kind::Door(_) => distance + DOOR_WAIT,
             _ if kind.is_obstacle() => return,
             _ => distance,
         };

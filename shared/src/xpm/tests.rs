@@ -57,10 +57,16 @@ fn a_broken_file_says_where() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
-    fn a_damaged_file_gives_an_error_or_a_whole_image(damage in prop::collection::vec((0..60_usize, any::<u8>()), 0..4)) {
+    fn a_damaged_file_gives_an_error_or_a_whole_image(
+        damage in prop::collection::vec((0..60_usize, any::<u8>()), 0..4)
+    ) {
         let mut file = br#"/* XPM */ "2 2 2 1", ". c #102030", "  c None", ". ", " ." };"#.to_vec();
         for (at, byte) in damage {
             file[at] = byte;

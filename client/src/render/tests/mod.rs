@@ -37,7 +37,7 @@ fn colour(pixel: u32) -> Paint {
 }
 
 fn racer(x: f64, y: f64, heading: f64) -> Figure {
-    let kind = FigureKind::Racer { name: "Ada".into(), colour: rgb(RED), running: false, ghost: false };
+    let kind = FigureKind::Racer { name: "Comet".into(), colour: rgb(RED), running: false, ghost: false };
     Figure { pose: Pose { position: [x, y], heading }, kind }
 }
 
