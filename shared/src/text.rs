@@ -1,6 +1,7 @@
 //! Users' text (files, names, chat, map titles): read, and made safe to show.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 
 use serde::{Deserialize, Deserializer};
 
@@ -20,6 +21,13 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 /// "1 racer", "2 racers".
 pub fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+/// With a capital letter, and for an error with its causes.
+pub fn sentence(words: impl Display) -> String {
+    let mut text = format!("{words:#}");
+    text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    text
 }
 
 /// `text` as one trimmed line of at most `max_chars`, without characters that steer a terminal or

@@ -8,6 +8,11 @@ use crate::geometry::Heading;
 use crate::map::{Level, Rgb};
 use crate::sim::{Action, Buttons, Input, Race, Racer};
 use crate::standings::{Driver, Profile, rank};
+use crate::time::Millis;
+
+fn profile() -> Profile {
+    Profile { name: "racer".into(), colour: Rgb::WHITE, driver: Driver::Script }
+}
 
 /// Three racers, one of them late, who blunder about a map with a bit of everything.
 fn blundering(seed: u64) -> (Replay, Race) {
@@ -39,9 +44,8 @@ fn blundering(seed: u64) -> (Replay, Race) {
         }
         race.step(&map, &inputs, |_, _| {});
     }
-    let profile = Profile { name: "racer".into(), colour: Rgb::WHITE, driver: Driver::Script };
     let recording = Recording {
-        entrants: tracks.map(|track| Entrant { profile: profile.clone(), track }).into(),
+        entrants: tracks.map(|track| Entrant { profile: profile(), track }).into(),
         length: race.world.tick,
         placings: rank(&map, None, &race.racers),
     };
@@ -107,4 +111,18 @@ fn nonsense_under_a_good_checksum_is_refused_or_runs_without_a_panic() {
         }
     }
     assert!((1..600).contains(&opened));
+}
+
+#[test]
+fn a_trail_runs_up_to_a_portal_and_on_from_its_exit() {
+    let map = sketch("TILE ( portal )\nTILE ) portal (\n111111111\n1E0(1)0G1\n111111111");
+    let mut track = Track::default();
+    (0..60).for_each(|_| track.push(Some(Input::holding(Buttons::FORWARD, map.start().heading))));
+    let recording = Recording::of_one(Entrant { profile: profile(), track }, Millis(0));
+    let columns = |most_cells| -> Vec<Vec<i32>> {
+        let stretches = recording.trails(&map, 1, most_cells).remove(0).stretches;
+        stretches.iter().map(|stretch| stretch.iter().map(|cell| cell.x).collect()).collect()
+    };
+    assert_eq!(columns(100), [[1, 2, 3], [5, 6, 7]]);
+    assert_eq!(columns(2), [[1, 2]]);
 }

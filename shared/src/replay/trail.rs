@@ -12,36 +12,53 @@ pub struct Trail {
     pub stretches: Vec<Vec<Cell>>,
 }
 
+/// A trail as it is being drawn.
+struct Pen {
+    stretches: Vec<Vec<Cell>>,
+    cells_left: usize,
+}
+
+impl Pen {
+    fn reach(&mut self, cell: Cell) {
+        if let Some(stretch) = self.stretches.last_mut()
+            && stretch.last() != Some(&cell)
+            && self.cells_left > 0
+        {
+            stretch.push(cell);
+            self.cells_left -= 1;
+        }
+    }
+
+    fn note(&mut self, event: Event) {
+        match event {
+            Event::Portal(cell) | Event::Hit(cell) => self.reach(cell),
+            Event::Respawn => {}
+            _ => return,
+        }
+        if self.cells_left > 0 {
+            self.stretches.push(Vec::new());
+        }
+    }
+}
+
 impl Recording {
     /// The paths of the first `racers` in the placings, cut off after `most_cells` each.
     pub fn trails(&self, map: &Map, racers: usize, most_cells: usize) -> Vec<Trail> {
-        let mut stretches = vec![vec![Vec::new()]; self.entrants.len()];
-        let mut cells_left = vec![0; self.entrants.len()];
-        let chosen = || self.placings.iter().take(racers).map(|placing| placing.racer);
-        chosen().for_each(|racer| cells_left[racer] = most_cells);
+        let mut pens: Vec<_> = (self.placings.iter().take(racers))
+            .map(|placing| (placing.racer, Pen { stretches: vec![Vec::new()], cells_left: most_cells }))
+            .collect();
         let mut playback = Playback::new(map, self.entrants.len());
         while playback.tick() < self.length {
             playback.step(map, self.tracks(), |racer, event| {
-                if matches!(event, Event::Portal(_) | Event::Hit(_) | Event::Respawn) && cells_left[racer] > 0
-                {
-                    stretches[racer].push(Vec::new());
-                }
+                pens.iter_mut().filter(|(owner, _)| *owner == racer).for_each(|(_, pen)| pen.note(event));
             });
-            for racer in chosen() {
-                let cell = playback.race.racers[racer].body.position.cell();
-                if let Some(stretch) = stretches[racer].last_mut()
-                    && stretch.last() != Some(&cell)
-                    && cells_left[racer] > 0
-                {
-                    stretch.push(cell);
-                    cells_left[racer] -= 1;
-                }
+            for (racer, pen) in &mut pens {
+                pen.reach(playback.race.racers[*racer].body.position.cell());
             }
         }
-        let trail = |racer: usize| Trail {
-            colour: self.entrants[racer].profile.colour,
-            stretches: std::mem::take(&mut stretches[racer]),
-        };
-        chosen().map(trail).collect()
+        let colour = |racer: usize| self.entrants[racer].profile.colour;
+        pens.into_iter()
+            .map(|(racer, pen)| Trail { colour: colour(racer), stretches: pen.stretches })
+            .collect()
     }
 }

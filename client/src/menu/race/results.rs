@@ -3,6 +3,7 @@
 use cubrace_shared::map::Map;
 use cubrace_shared::protocol::{Order, RecordVerdict, Results, Standing};
 use cubrace_shared::standings::Driver;
+use cubrace_shared::text::sentence;
 use cubrace_shared::time::Millis;
 
 use super::{Occasion, Request};
@@ -104,7 +105,7 @@ fn remarks(own: &Standing, medal: Option<Medal>, ghost_time: Option<Millis>) -> 
         }
         driver => vec![Some(format!("No medal: driven by the {}", driver.name()))],
     };
-    Vec::from_iter(words.into_iter().flatten()).join("  ·  ")
+    Vec::from_iter(words.into_iter().flatten().map(sentence)).join("  ·  ")
 }
 
 fn standings(form: &mut Form, mut rect: Rect, results: &Results, own: Option<&Standing>, page: &mut usize) {

@@ -66,6 +66,6 @@ impl App {
             }
         }
         self.dialog.iter_mut().for_each(|(dialog, _)| _ = dialog.show(canvas, None));
-        self.notices.draw(canvas, 0.2, now);
+        self.notices.draw(canvas, 0.28, now);
     }
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use cubrace_server::replay_file;
 use cubrace_shared::protocol::{Farewell, Order};
 use cubrace_shared::standings::Driver;
+use cubrace_shared::text::sentence;
 
 use super::{App, Screen};
 use crate::menu::{Answer, Choice, Dialog, Menu, is_replay};
@@ -192,11 +193,4 @@ fn explain(mut plan: Plan, failure: &Failure) -> (Dialog, Sequel) {
         (_, Venue::Local { .. }) => Dialog::new("The game cannot go on", sentence(failure)),
     };
     (dialog, Sequel::Retry(Box::new(plan)))
-}
-
-/// An error and its causes, with a capital letter.
-fn sentence(error: impl std::fmt::Display) -> String {
-    let mut text = format!("{error:#}");
-    text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-    text
 }
