@@ -32,7 +32,7 @@ impl Face {
 pub struct Hit {
     /// None if the ray left the map, or went out of sight.
     pub face: Option<Face>,
-    /// It passed a half-open door, which the next ray may not.
+    /// It passed a door that is not fully open, which the next ray may not.
     pub slipped_by: bool,
 }
 
@@ -143,7 +143,7 @@ pub fn cast(stage: &Stage, scene: &Scene, eye: &Eye, start: Cell, x: usize, trai
                 if let Some(face) = walk.door(leaf_axis, gap, &dress.faces) {
                     break Some(face);
                 }
-                slipped_by |= gap > 0.0 && gap < 1.0;
+                slipped_by |= gap < 1.0;
                 between_jambs = leaf_axis.is_some_and(|axis| axis != walk.exit().1);
             }
             (Shape::Void, _) => break None,

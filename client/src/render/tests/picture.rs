@@ -29,6 +29,15 @@ fn a_door_slides_aside_between_its_jambs_and_shows_what_is_behind() {
 }
 
 #[test]
+fn a_shut_door_shows_between_two_rays_that_pass_it_on_either_side() {
+    let mut studio = Studio::new("11111\n1N001\n11D11\n10001\n11111");
+    studio.paint_faces(DOOR, [colour(RED); 4]);
+    // Only from within one jamb can the other be seen on both sides of the leaf.
+    let photo = studio.stand(3.9, 2.4, 270.0).photo();
+    assert!(photo.horizon().contains(&RED));
+}
+
+#[test]
 fn a_door_without_walls_fills_its_cell_from_every_side() {
     let mut studio = Studio::new("1111111\n1N00001\n1000001\n100D001\n1000001\n1000001\n1111111");
     studio.paint_faces(DOOR, [colour(RED); 4]);
