@@ -9,15 +9,16 @@ use std::sync::{Arc, LazyLock};
 use cubrace_core::digest::Digest;
 use cubrace_core::geometry::Heading;
 use cubrace_core::map::Level;
+use cubrace_core::mode::{GameMode, SeriesFormat};
 use cubrace_core::protocol::{
     ClientMessage, Hello, InputPacket, RacerId, ReconnectToken, RoundId, ServerMessage, Snapshot,
 };
 use cubrace_core::sim::{Buttons, Input, OneShotAction, TimelineInput};
 use cubrace_core::standings::DriverKind;
-use cubrace_core::time::Tick;
+use cubrace_core::time::{Millis, Tick};
 use cubrace_core::{codec, cub, solver};
 use cubrace_room::course::Course;
-use cubrace_room::{JoinAttempt, PlaylistEntry, Room, RoomOutput, RoomSettings};
+use cubrace_room::{JoinAttempt, PlaylistEntry, Room, RoomOutput, RoomSettings, VoteCandidate};
 use libfuzzer_sys::arbitrary::{self, Arbitrary};
 
 static YARD: LazyLock<Arc<Course>> = LazyLock::new(|| {
@@ -149,6 +150,7 @@ impl Harness {
                 let packet = InputPacket {
                     round: self.round,
                     first_tick: Tick(first.into()),
+ wants_retry: first % 8 == 7,
                     inputs,
                     ..Default::default()
                 };
@@ -183,6 +185,10 @@ impl Harness {
             RoomOutput::Message(_, ServerMessage::Round(round)) => self.round = round.id,
             RoomOutput::SeatFreed(id) => _ = self.seated.remove(&id),
             RoomOutput::LoadMap { position } => self.pending_load = Some(position),
+            RoomOutput::LoadCandidates { position } => {
+                let candidate = |position| VoteCandidate { entry: entry(position), picture: Vec::new() };
+                self.room.candidates_loaded((position..position + 3).map(candidate).collect());
+            }
             RoomOutput::StoreResults(race) => {
                 if race.is_replayable {
                     let placings = race
@@ -197,13 +203,13 @@ impl Harness {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|input: (bool, bool, Vec<Step>)| {
-    let (has_bot, lockstep, steps) = input;
+libfuzzer_sys::fuzz_target!(|input: (bool, bool, u8, Vec<Step>)| { let (has_bot, lockstep, mode, steps) = input;
     let settings = RoomSettings {
         countdown_ticks: 0,
         grace_ticks: 60,
         bots: has_bot.into(),
-        series: 2,
+        format: SeriesFormat { mode: GameMode::ALL[usize::from(mode) % GameMode::ALL.len()], races: 2, time_limit: Millis(5000), },
+        offers_vote: mode >= 128,
         min_racers: 1,
         lockstep,
     };

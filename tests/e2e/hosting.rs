@@ -258,9 +258,10 @@ fn the_web_pages_are_off_unless_asked_for_and_read_only() {
         ("GET /", "<canvas"),
         (
             "GET /state.json",
-            r#""records":[{"map":"a","name":"<b>","driver":"autopilot""#,
+            r#""records":[],"autopilot_records":[{"name":"<b>","driver":"autopilot""#,
         ),
-        ("GET /map.png?room=Main", "PNG"),
+        ("GET /view.jpg?room=Main", "JFIF"),
+        ("GET /state.json?room=nowhere", "404 Not Found"),
         ("GET /../data/server.identity", "404 Not Found"),
         ("POST /", "405 Method Not Allowed"),
     ] {
@@ -295,8 +296,83 @@ fn the_page_shows_only_the_courses_of_this_game() {
 
     let response = request(&listening["http"], "GET /state.json");
     let state: Value = serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap();
-    assert_eq!(state["latest_records"][0]["name"], "Guest");
+    assert_eq!(state["autopilot_records"][0]["name"], "Guest");
     assert!(!response.contains("Private"), "{response}");
+}
+
+#[test]
+fn the_board_is_sent_only_the_cells_that_racers_have_been_near() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .map("a.cub", &corridor(40))
+        .write("steps", "60 forward\n6000");
+    let mut server =
+        sandbox.server("a.cub --bind 127.0.0.1:0 --countdown 0 --http 127.0.0.1:0 --json");
+    let listening = server.wait_for("listening");
+    let farthest_cell = || {
+        let response = request(&listening["http"], "GET /explored.json");
+        let explored: Value =
+            serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap();
+        let cells = explored["cells"].as_array().unwrap().iter();
+        cells.map(|cell| cell[0].as_i64().unwrap()).max()
+    };
+
+    admin(&sandbox, "hold").json();
+    let mut racer = sandbox.join(listening["address"].as_str().unwrap(), "--script steps");
+    racer.wait_for("map");
+    assert_eq!(farthest_cell(), Some(2));
+    admin(&sandbox, "start").json();
+    racer.wait_for("start");
+    let mut seen = (0..600).map(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        farthest_cell().unwrap()
+    });
+    assert!((4..10).contains(&seen.find(|&x| x > 3).unwrap()));
+}
+
+#[test]
+fn an_admin_finds_and_mutes_a_racer_and_chooses_the_mode_and_a_map_by_its_name() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .map("maps/a.cub", &corridor(1))
+        .map("maps/b.cub", &corridor(2));
+    let titled = std::fs::read_to_string(sandbox.path("maps/b.cub")).unwrap();
+    sandbox.write("maps/c.cub", format!("NAME Deep End\n{titled}"));
+    let (_server, address) = sandbox.serve("maps");
+    admin(&sandbox, "hold").json();
+    let join = |name: &str| {
+        sandbox.join(
+            &address,
+            &format!("--autopilot --name {name} --data {name}"),
+        )
+    };
+    let [mut pest, mut guest] = ["pest", "guest"].map(join);
+    pest.wait_for("map");
+    guest.wait_for("map");
+
+    admin(&sandbox, "mute pest").json();
+    let found = admin(&sandbox, "list PES").json();
+    assert_eq!((found.len(), &found[0]["muted"]), (1, &json!(true)));
+    admin(&sandbox, "unmute pest").json();
+    assert_eq!(admin(&sandbox, "list pest").json()[0]["muted"], false);
+
+    for (typed, name) in [
+        ("B", "b"),
+        ("deep end", "Deep End"),
+        ("old town", "Old Town"),
+        ("a.cub", "a"),
+    ] {
+        Running::start(sandbox.command("server", "admin --json map").arg(typed))
+            .end()
+            .json();
+        assert_eq!(guest.wait_for("map")["name"], name);
+    }
+    admin(&sandbox, "map nowhere").assert_refused(&["nowhere"]);
+
+    admin(&sandbox, "mode knockout --series 1").json();
+    admin(&sandbox, "vote").json();
+    admin(&sandbox, "hold off").json();
+    assert_eq!(guest.wait_for("series")["standings"][0]["points"], 1);
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod network;
 mod programs;
 mod raw_peer;
 mod replays;
+mod results;
 mod settings;
 mod shot;
 mod solo;

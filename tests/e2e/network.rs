@@ -25,7 +25,7 @@ fn two_racers_print_the_same_standings_share_a_door_and_each_need_a_key() {
     let standings = server.wait_for("results")["standings"].clone();
     assert_eq!(
         standings[1],
-        json!({"name": "twin 2", "driver": "script", "place": 2, "time_ms": null})
+        json!({"name": "twin 2", "driver": "script", "place": 2, "time_ms": null, "points": 0})
     );
     for client in [&with_key, &without] {
         assert_eq!(client.event("results")["standings"], standings);
@@ -72,7 +72,7 @@ fn a_time_through_a_rivals_door_is_listed_as_assisted_and_its_replay_verifies() 
     );
     assert_eq!(
         sandbox.server("verify follower.replay --json").end().json()[0]["standings"],
-        follower.event("results")["standings"]
+        crate::programs::without_points(&follower.event("results"))
     );
 }
 

@@ -277,3 +277,12 @@ impl Ended {
         );
     }
 }
+
+/// The standings of a `results` event as a replay has them, which knows nothing of the series.
+pub fn without_points(results: &Value) -> Value {
+    let mut standings = results["standings"].clone();
+    for line in standings.as_array_mut().unwrap() {
+        line.as_object_mut().unwrap().remove("points");
+    }
+    standings
+}

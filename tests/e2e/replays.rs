@@ -33,7 +33,7 @@ fn a_recorded_race_verifies_without_its_map_and_an_edited_time_does_not() {
     fs::remove_file(sandbox.path("a.cub")).unwrap();
     assert_eq!(
         sandbox.server("verify race.replay --json").end().json()[0]["standings"],
-        results["standings"]
+        crate::programs::without_points(&results)
     );
 
     let mut replay = replay_file::read(&sandbox.path("race.replay")).unwrap();

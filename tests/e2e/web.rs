@@ -128,7 +128,15 @@ fn another_site_can_neither_join_nor_read_the_game() {
 fn the_password_covers_the_board_and_guesses_there_count_against_the_game() {
     let sandbox = Sandbox::new();
     let (_server, address) = sandbox.serve(&format!("{MAZE} --password café"));
-    for path in ["/board", "/state.json", "/map.png", "/link.json"] {
+    for path in [
+        "/board",
+        "/state.json",
+        "/results.json",
+        "/explored.json",
+        "/view.jpg",
+        "/ballot.jpg",
+        "/link.json",
+    ] {
         let reply = get(&address, path);
         assert!(
             reply.status == 403 && reply.text().contains("type=\"password\""),
@@ -274,7 +282,7 @@ fn a_web_socket_that_floods_or_stalls_is_dropped_alone() {
             400,
             Flooding,
         ),
-        (ClientSegment::Datagram(vec![0; 8]), 1100, Flooding),
+        (ClientSegment::Datagram(vec![0; 9]), 1100, Flooding),
         (ClientSegment::Datagram(vec![0; 3000]), 1, Malformed),
         (ClientSegment::ChunkAck, 1, Malformed),
     ] {

@@ -30,5 +30,6 @@ pub mod replica;
 pub mod session;
 pub mod settings;
 pub mod sound;
+mod start_grid;
 pub mod ui;
 pub mod view;

@@ -7,7 +7,10 @@ use std::time::Duration;
 
 use cubrace_core::geometry::Cell;
 use cubrace_core::map::{KeySet, Level};
-use cubrace_core::protocol::{LiveStandings, RaceResults, RacerId, RoomMember, RoundInfo, Welcome};
+use cubrace_core::mode::GameMode;
+use cubrace_core::protocol::{
+    Ballot, LiveStandings, RaceResults, RacerId, RoomMember, RoundInfo, Welcome,
+};
 use cubrace_core::sim::{RaceEvent, World};
 use cubrace_core::time::{Millis, ticks_to_duration};
 use cubrace_render::scene::Scene;
@@ -42,17 +45,38 @@ pub struct RaceView {
     pub chat: Arc<VecDeque<ChatLine>>,
     /// The finishing time of the ghost being raced.
     pub ghost_time: Option<Millis>,
+    /// In time attack, the player's best time so far.
+    pub best_time: Option<Millis>,
+    /// Whether the player's try in time attack began later than the race.
+    pub is_retry: bool,
+    /// Whether racers vote on each next map.
+    pub offers_vote: bool,
+    pub vote: Option<VoteView>,
     /// The quality of the connection.
     pub network: NetworkStats,
 }
 
 impl RaceView {
+    pub fn is_time_attack(&self) -> bool {
+        let round = self.round.as_ref();
+        round.is_some_and(|round| round.series.format.mode == GameMode::TimeAttack)
+    }
+
     /// Sets the doors and levers. `time` is in ticks, and may lie between two.
     pub fn show_world(&mut self, world: &World, time: f64) {
         self.scene.set_world(world, time);
         let latest = world.levers.iter().map(|(_, lever)| lever.until).max();
         self.lever_left = latest.map(|until| ticks_to_duration(until.0 as f64 - time));
     }
+}
+
+/// The vote on the next map.
+#[derive(Clone, Debug, PartialEq)]
+pub struct VoteView {
+    pub ballot: Arc<Ballot>,
+    pub count: [u32; Ballot::MAX_OPTIONS],
+    /// The option that the player has chosen.
+    pub own: Option<u8>,
 }
 
 /// How far the round has got.
@@ -94,6 +118,8 @@ pub enum PlayerRole {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ChatLine {
     /// Who said it. None is the server.
+    pub author: Option<RacerId>,
+    /// The author, as they were then. None too if the roster had yet to list them.
     pub from: Option<RoomMember>,
     pub text: String,
 }
@@ -129,4 +155,6 @@ pub enum FeedbackEvent {
     FireballLaunched(Cell),
     /// A line was added to the chat.
     Chat,
+    /// A series has ended, with a champion.
+    Podium,
 }

@@ -154,7 +154,10 @@ impl WebExecutor {
             PlatformRequest::PickFiles(picker) => page::pick_files(picker == FilePicker::Folder),
             PlatformRequest::Reload => page::reload(),
             // Only the desktop's menu asks for these.
-            PlatformRequest::StartLanSearch | PlatformRequest::StopLanSearch => {}
+            PlatformRequest::StartLanSearch
+            | PlatformRequest::StopLanSearch
+            | PlatformRequest::ListFolder(_)
+            | PlatformRequest::OpenLink(_) => {}
         }
     }
 }

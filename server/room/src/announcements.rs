@@ -3,15 +3,17 @@
 use std::sync::Arc;
 
 use cubrace_core::protocol::{
-    LiveStandings, ServerMessage, TICKS_PER_INPUT_PACKET, TICKS_PER_SNAPSHOT, TimelineState,
+    KnockoutCut, LiveStandings, ServerMessage, TICKS_PER_INPUT_PACKET, TICKS_PER_SNAPSHOT,
+    TimelineState,
 };
+use cubrace_core::standings::Placing;
 use cubrace_core::time::{Tick, seconds};
 
 use crate::race::ServerRace;
 use crate::racer_slot::Presence;
 use crate::room::Phase;
 use crate::seat::Seat;
-use crate::{Room, RoomOutput};
+use crate::{Room, RoomOutput, Series};
 
 /// Roster changes are batched, or a crowd joining would send every member a message for every other.
 const ROSTER_INTERVAL_TICKS: u64 = seconds(1) / 6;
@@ -49,6 +51,10 @@ impl Room {
             .take(LEADERS_SHOWN)
             .map(|placing| placing.with_racer(race.slots[placing.racer].participant.id))
             .collect();
+        let series = &self.roster.series;
+        let knockout = series
+            .is_knockout()
+            .then(|| knockout_places(series, race, &placings));
         for seat in self.roster.iter_mut() {
             // On the tick of the member's snapshot, the two share a packet.
             if !seat.has_turn(self.now, TICKS_PER_SNAPSHOT) {
@@ -60,6 +66,10 @@ impl Room {
                 own_place: seat.slot.map(|slot| places[slot]),
                 racers: places.len() as u32,
                 deadline: race.deadline,
+                cut: knockout.as_ref().map(|(survivors, places)| KnockoutCut {
+                    survivors: *survivors,
+                    own_place: seat.slot.and_then(|slot| places[slot]),
+                }),
             };
             if let Some(connection) = seat.connection_mut()
                 && connection.knows_of_start
@@ -73,6 +83,23 @@ impl Room {
             }
         }
     }
+}
+
+/// How many would go through a knockout's race if it ended now, and each slot's place among those who are
+/// still in.
+pub(crate) fn knockout_places(
+    series: &Series,
+    race: &ServerRace,
+    placings: &[Placing],
+) -> (u32, Vec<Option<u32>>) {
+    let participants = race.participants();
+    let mut series = series.clone();
+    series.enter(&participants);
+    let mut places = vec![None; participants.len()];
+    for placing in series.rank_contenders(&participants, placings) {
+        places[placing.racer] = Some(placing.place);
+    }
+    (series.survivors() as u32, places)
 }
 
 /// Tells a member that the race is on, once for each connection. One who has reconnected also gets the
@@ -138,6 +165,7 @@ pub(crate) fn announce_timeline(
         connection.needs_timeline = false;
         let state = Box::new(TimelineState {
             start: race.start,
+            origin: slot.origin,
             stint: slot.stint,
             timeline: slot.timeline.clone(),
         });

@@ -1,6 +1,9 @@
 //! When a race starts.
 
+use std::collections::HashSet;
+
 use cubrace_core::protocol::{LobbyStatus, ServerMessage};
+use cubrace_core::standings::DriverKind;
 use cubrace_core::time::{Tick, seconds};
 
 use crate::race::ServerRace;
@@ -43,7 +46,10 @@ impl Room {
         let deadline = self.update_lobby_deadline(is_open && ready > 0, downloading > 0);
         let is_time_up = deadline.is_some_and(|deadline| self.now >= deadline);
         // Someone alone need not say that they are ready.
-        let is_agreed = is_open && loaded == present && (ready == present || present == 1);
+        let is_agreed = is_open
+            && loaded == present
+            && (ready == present || present == 1)
+            && !self.awaits_contenders();
         let is_ordered = self.is_start_ordered && (loaded > 0 || present == 0);
         // Bots race only for someone, who may be a spectator.
         let can_race = loaded + bots > 0 && self.roster.iter().any(Seat::has_level);
@@ -64,6 +70,25 @@ impl Room {
             self.phase = Phase::Lobby(status);
             self.broadcast(ServerMessage::Lobby(status));
         }
+    }
+
+    /// Whether anyone who was in a resumed series has yet to come back. After a restart, the first to
+    /// reconnect must not race without the rest.
+    fn awaits_contenders(&self) -> bool {
+        if !self.is_resuming_series {
+            return false;
+        }
+        let present: HashSet<_> = self
+            .roster
+            .connected_racers()
+            .map(|seat| seat.entrant)
+            .collect();
+        self.roster.series.contenders().any(|(id, entrant)| {
+            let was_in_last_race = entrant.recent_places[0].is_some();
+            entrant.profile.driver == DriverKind::Person
+                && was_in_last_race
+                && !present.contains(id)
+        })
     }
 
     /// When the lobby stops waiting. It counts from when someone was first ready to start.
@@ -96,7 +121,9 @@ impl Room {
         {
             self.output.push(RoomOutput::PreloadMap { position });
         }
-        self.phase = Phase::Racing(Box::new(ServerRace::starting_at(self.now + wait)));
+        self.is_resuming_series = false;
+        let race = ServerRace::starting_at(self.now + wait, self.roster.series.format);
+        self.phase = Phase::Racing(Box::new(race));
         self.tick_race();
     }
 }

@@ -56,6 +56,7 @@ impl Room {
         seat.token = Some(token);
         seat.joined_at = self.now;
         seat.is_host = is_host;
+        seat.is_muted = !is_host && self.moderation.is_muted(key);
         seat.is_spectator = hello.spectator;
         seat.wants_recordings = hello.wants_recordings;
         let id = seat.id;
@@ -89,8 +90,14 @@ impl Room {
         self.set_occupant(id, Occupant::Away { since: self.now }, Presence::Away);
     }
 
-    /// Removes a member, and tells them why.
+    /// Removes a member, and tells them why. A kick or a ban takes their lines of chat too.
     pub fn remove_member(&mut self, id: RacerId, reason: DisconnectReason) {
+        if matches!(reason, DisconnectReason::Kicked | DisconnectReason::Banned) {
+            self.erase_chat_of(id);
+        }
+        if reason == DisconnectReason::Banned {
+            self.disqualify(id);
+        }
         if self.free_seat(id) {
             self.output.push(RoomOutput::Disconnect(id, reason));
         }
@@ -156,6 +163,10 @@ impl Room {
             .push(RoomOutput::Message(id, ServerMessage::Welcome(welcome)));
         self.output
             .push(RoomOutput::Message(id, self.roster.full_roster()));
+        self.output.push(RoomOutput::Message(
+            id,
+            ServerMessage::OffersVote(self.settings.offers_vote),
+        ));
     }
 
     /// Tells a member of the current round and its lobby, and has their ghosts sent.
@@ -166,13 +177,14 @@ impl Room {
             self.output
                 .push(RoomOutput::Message(id, ServerMessage::Lobby(status)));
         }
+        self.introduce_vote(id);
         if let Some(seat) = self.roster.get(id)
             && seat.profile.driver == DriverKind::Person
             && !seat.is_spectator
         {
             self.output.push(RoomOutput::SendGhosts {
                 to: id,
-                key: seat.key,
+                key: seat.key(),
                 round: self.round,
                 course: self.course().digest,
             });

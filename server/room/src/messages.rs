@@ -5,9 +5,9 @@ use cubrace_core::protocol::{
 };
 use cubrace_core::text::{self, MAX_LINE_CHARS};
 
+use crate::Room;
 use crate::racer_slot::Presence;
 use crate::room::Phase;
-use crate::{Room, RoomOutput};
 
 impl Room {
     /// Takes a reliable message from a member.
@@ -37,20 +37,8 @@ impl Room {
                 }
             }
             ClientMessage::Chat(text) if text.is_empty() => {}
-            ClientMessage::Chat(text) => {
-                if seat.chat_limiter.try_acquire(self.now) {
-                    self.broadcast(ServerMessage::Chat {
-                        from: Some(id),
-                        text,
-                    });
-                } else {
-                    let text = "You are chatting too fast; that line was not sent.".into();
-                    self.output.push(RoomOutput::Message(
-                        id,
-                        ServerMessage::Chat { from: None, text },
-                    ));
-                }
-            }
+            ClientMessage::Chat(text) => self.relay_chat(id, text),
+            ClientMessage::Vote(option) => self.cast_vote(id, option.into()),
             ClientMessage::Spectate(racer) => seat.watching = racer,
             ClientMessage::GiveUp => self.set_presence(id, Presence::Out),
             ClientMessage::Host(command) => {
@@ -78,9 +66,7 @@ impl Room {
             && let Some(index) = seat.slot
             && packet.round == self.round
         {
-            let map = self.rotation.current().course.map();
-            let limit = race.limit();
-            race.slots[index].receive(map, &packet, limit);
+            race.receive(index, self.rotation.current().course.map(), &packet);
         }
     }
 
@@ -88,7 +74,14 @@ impl Room {
     pub fn apply_command(&mut self, command: HostCommand) {
         match command {
             HostCommand::Hold(is_held) => self.is_held = is_held,
+            HostCommand::NewSeries(format) => self.order_series(format),
+            HostCommand::OfferVote(offers_vote) => {
+                self.settings.offers_vote = offers_vote;
+                self.broadcast(ServerMessage::OffersVote(offers_vote));
+            }
+            HostCommand::Mute(id, is_muted) => self.set_muted(id, is_muted),
             HostCommand::Kick(id) => self.remove_member(id, DisconnectReason::Kicked),
+            HostCommand::Ban(id) => self.ban(id),
             HostCommand::Start => {
                 if !matches!(self.phase, Phase::Racing(_)) {
                     self.is_start_ordered = true;
@@ -110,7 +103,7 @@ impl Room {
     /// Ends the race as it stands, or outside a race goes on to the next map.
     fn skip(&mut self) {
         match &self.phase {
-            Phase::Racing(race) if race.has_started => self.end_race(),
+            Phase::Racing(race) if race.has_started => self.cut_race_short(),
             Phase::Lobby(_) | Phase::Racing(_) => self.begin_intermission(0),
             Phase::Verifying(_) => {}
             Phase::Intermission { .. } => self.phase = Phase::Intermission { until: self.now },

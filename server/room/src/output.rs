@@ -42,7 +42,17 @@ pub enum RoomOutput {
     PreloadMap {
         position: usize,
     },
-    /// [Verify](FinishedRace::verify) the race and store its times. Answer with
+    /// Load the maps to vote on, from this position on. Answer with
+    /// [`Room::candidates_loaded`](crate::Room::candidates_loaded).
+    LoadCandidates {
+        position: usize,
+    },
+    /// The host has banned this key. The room has removed its members already.
+    Ban {
+        key: Digest,
+        name: String,
+    },
+    /// [Verify](FinishedRace::verify) the race, and store its times, its results and its series. Answer with
     /// [`Room::publish_results`](crate::Room::publish_results).
     StoreResults(Arc<FinishedRace>),
     Log(RoomEvent),
@@ -60,4 +70,6 @@ pub enum RoomEvent {
         map: String,
         results: Arc<RaceResults>,
     },
+    /// The end of a series or a knockout. It follows these results.
+    Series(Arc<RaceResults>),
 }

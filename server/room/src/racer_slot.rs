@@ -6,7 +6,9 @@ use cubrace_core::autopilot::{Bot, LookaheadBudget};
 use cubrace_core::map::Map;
 use cubrace_core::protocol::{Confirmation, InputPacket, ServerMessage, StintId};
 use cubrace_core::replay::{InputTrack, RecordedRacer};
-use cubrace_core::sim::{Buttons, RaceEvent, Span, Timeline, TimelineInput, WINDOW_TICKS};
+use cubrace_core::sim::{
+    Buttons, RaceEvent, Racer, Span, SpanLog, Timeline, TimelineInput, WINDOW_TICKS,
+};
 use cubrace_core::time::{Tick, seconds};
 
 use crate::input_queue::InputQueue;
@@ -26,6 +28,11 @@ const MAX_CATCH_UP_STEPS: usize = 16;
 pub(crate) struct RacerSlot {
     pub participant: Participant,
     pub timeline: Timeline,
+    /// The race tick at which the timeline's own clock reads zero. Only a try in time attack begins later
+    /// than the race.
+    pub origin: Tick,
+    /// In time attack, their fastest finish so far.
+    pub best_try: Option<Box<(Timeline, RunRecorder)>>,
     source: InputSource,
     pub presence: Presence,
     pub stint: StintId,
@@ -63,7 +70,8 @@ pub(crate) struct StepContext<'a> {
     pub clock: Tick,
     /// The tick that no timeline may pass: the clock, or the deadline if that is earlier.
     pub limit: Tick,
-    pub spans: &'a mut SpanLogger,
+    /// None if racers share no doors or levers.
+    pub spans: Option<&'a mut SpanLogger>,
     pub bot_lookahead: &'a mut LookaheadBudget,
     /// The most changes of input that one racer may have recorded.
     pub change_limit: usize,
@@ -77,6 +85,8 @@ impl RacerSlot {
         Self {
             participant,
             source,
+            origin: Tick(0),
+            best_try: None,
             presence: Presence::Here,
             stint: StintId::default(),
             is_frozen: false,
@@ -86,6 +96,46 @@ impl RacerSlot {
             place: None,
             last_active: tick,
             timeline,
+        }
+    }
+
+    /// Begins a try from the start line, at the race tick `origin`.
+    pub fn begin_try(&mut self, map: &Map, origin: Tick) {
+        self.timeline = Timeline::at_start(map, self.timeline.index);
+        self.origin = origin;
+        self.stint.0 = self.stint.0.wrapping_add(1);
+        self.is_frozen = false;
+        self.playout = Playout::starting_at(origin, &self.timeline.racer.body);
+        let profile = self.participant.profile.clone();
+        self.recorder = RunRecorder::new(RecordedRacer::new(profile, InputTrack::default()));
+        self.recent_events.clear();
+        self.place = None;
+        match &mut self.source {
+            InputSource::Client(queue) => *queue = InputQueue::starting_at(Tick(0)),
+            InputSource::Bot(bot) => bot.begin_another_run(),
+        }
+    }
+
+    /// The race tick that the timeline has reached.
+    pub fn race_tick(&self) -> Tick {
+        self.origin + self.timeline.tick().0
+    }
+
+    /// A race tick, by the timeline's own clock.
+    fn own_tick(&self, race_tick: Tick) -> Tick {
+        Tick(race_tick.since(self.origin))
+    }
+
+    /// The tick of their timeline that others see them at.
+    pub fn shown_tick(&self) -> Tick {
+        self.own_tick(self.playout.tick())
+    }
+
+    /// The racer as they are ranked: at the end of their best try, or else as they are now.
+    pub fn ranked_racer(&self) -> &Racer {
+        match &self.best_try {
+            Some(best) => &best.0.racer,
+            None => &self.timeline.racer,
         }
     }
 
@@ -131,6 +181,7 @@ impl RacerSlot {
 
     /// Takes a packet from the racer's client. One who was frozen goes on from the tick `now`.
     pub fn receive(&mut self, map: &Map, packet: &InputPacket, now: Tick) {
+        let now = self.own_tick(now);
         let can_still_finish = self.can_still_finish();
         let InputSource::Client(queue) = &mut self.source else {
             return;
@@ -143,7 +194,7 @@ impl RacerSlot {
             self.recorder
                 .record_absence(now.since(self.timeline.tick()));
             self.timeline.skip_to(map, now);
-            self.playout = Playout::starting_at(now, &self.timeline.racer.body);
+            self.playout = Playout::starting_at(self.race_tick(), &self.timeline.racer.body);
             self.stint.0 += 1;
             self.is_frozen = false;
         } else if packet.stint == self.stint {
@@ -157,11 +208,11 @@ impl RacerSlot {
             return false;
         }
         for _ in 0..MAX_CATCH_UP_STEPS {
-            if self.timeline.tick() >= context.limit {
+            if self.race_tick() >= context.limit {
                 break;
             }
             let Some(input) = self.next_input(context) else {
-                self.is_frozen = context.clock.since(self.timeline.tick()) > WINDOW_TICKS;
+                self.is_frozen = context.clock.since(self.race_tick()) > WINDOW_TICKS;
                 break;
             };
             self.step(input, context);
@@ -178,7 +229,7 @@ impl RacerSlot {
             InputSource::Client(queue) => queue.take(),
             InputSource::Bot(bot) => Some(TimelineInput {
                 input: bot.drive(context.map, world, racer, context.bot_lookahead),
-                spans_seen: context.spans.log.count(),
+                spans_seen: context.spans.as_ref().map_or(0, |spans| spans.log.count()),
             }),
         }
     }
@@ -202,17 +253,20 @@ impl RacerSlot {
             let id = self.participant.id;
             context.output.push(RoomOutput::Message(id, message));
         };
-        let log = &context.spans.log;
+        let no_spans = SpanLog::default();
+        let log = context.spans.as_ref().map_or(&no_spans, |spans| &spans.log);
         let used = self
             .timeline
             .step(context.map, log, timeline_input, on_event);
-        for cell in used.into_iter().flatten() {
-            context.spans.offer(Span {
-                cell,
-                from: tick,
-                racer: self.timeline.index,
-                logged_at: context.clock,
-            });
+        if let Some(spans) = &mut context.spans {
+            for cell in used.into_iter().flatten() {
+                spans.offer(Span {
+                    cell,
+                    from: tick,
+                    racer: self.timeline.index,
+                    logged_at: context.clock,
+                });
+            }
         }
         self.playout.push(&self.timeline.racer.body);
         let spans_seen = self.timeline.spans_seen;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use cubrace_core::mode::SeriesFormat;
 use cubrace_core::protocol::{
     LobbyStatus, RaceResults, RoundId, ServerMessage, TICKS_PER_SNAPSHOT,
 };
@@ -9,9 +10,12 @@ use cubrace_core::time::Tick;
 
 use crate::announcements::{announce_start, announce_timeline};
 use crate::course::Course;
+use crate::exploration::Exploration;
+use crate::moderation::Moderation;
 use crate::race::ServerRace;
 use crate::roster::Roster;
 use crate::rotation::Rotation;
+use crate::vote::OpenVote;
 use crate::{FinishedRace, PlaylistEntry, RoomEvent, RoomOutput, RoomSettings, Series};
 
 /// A group of racers who race the same maps together.
@@ -32,6 +36,13 @@ pub struct Room {
     pub(crate) ready_since: Option<Tick>,
     /// The latest results, for anyone who was away when they were announced.
     pub(crate) last_results: Option<Arc<RaceResults>>,
+    /// The format of a series that has been ordered, and begins with the next round.
+    pub(crate) next_format: Option<SeriesFormat>,
+    /// Whether the room has reopened in the middle of a series, and is yet to race.
+    pub(crate) is_resuming_series: bool,
+    pub(crate) vote: Option<OpenVote>,
+    pub(crate) moderation: Moderation,
+    pub(crate) exploration: Exploration,
     pub(crate) output: Vec<RoomOutput>,
 }
 
@@ -55,7 +66,10 @@ pub struct SavedRoom {
     /// A map that was asked for out of turn, and comes before that one.
     pub requested: Option<PlaylistEntry>,
     pub is_held: bool,
-    pub series: Series,
+    /// None to begin one, in the format of the settings.
+    pub series: Option<Series>,
+    /// None to follow the settings.
+    pub offers_vote: Option<bool>,
 }
 
 impl Room {
@@ -67,13 +81,20 @@ impl Room {
     /// A room that carries on from [`Self::close`]. `first` is the map at [`SavedRoom::position`].
     pub fn reopen(
         name: String,
-        settings: RoomSettings,
+        mut settings: RoomSettings,
         first: PlaylistEntry,
         saved: SavedRoom,
     ) -> Self {
+        settings.offers_vote = saved.offers_vote.unwrap_or(settings.offers_vote);
+        let series = match saved.series {
+            Some(series) if series.is_over => Series::new(series.format),
+            Some(series) => series,
+            None => Series::new(settings.format),
+        };
         Self {
             name,
-            roster: Roster::new(settings.bots, saved.series),
+            is_resuming_series: series.races > 0,
+            roster: Roster::new(settings.bots, series),
             rotation: Rotation::new(first, saved.requested),
             settings,
             now: Tick(0),
@@ -83,17 +104,23 @@ impl Room {
             is_start_ordered: false,
             ready_since: None,
             last_results: None,
+            next_format: None,
+            vote: None,
+            moderation: Moderation::default(),
+            exploration: Exploration::default(),
             output: Vec::new(),
         }
     }
 
-    pub fn close(self) -> SavedRoom {
+    pub fn close(mut self) -> SavedRoom {
+        self.begin_series_if_due();
         let is_current_raced = matches!(self.phase, Phase::Intermission { .. });
         SavedRoom {
             position: self.rotation.upcoming().position,
             requested: self.rotation.unraced_request(is_current_raced),
             is_held: self.is_held,
-            series: self.roster.into_series(),
+            series: Some(self.roster.series),
+            offers_vote: Some(self.settings.offers_vote),
         }
     }
 
@@ -128,6 +155,7 @@ impl Room {
             Phase::Intermission { until } => self.tick_intermission(until),
         }
         self.announce_roster_changes();
+        self.announce_votes();
         self.offer_next_level();
         self.send_snapshots();
     }
@@ -147,7 +175,7 @@ impl Room {
         race.admit(course, &mut self.roster, self.round);
         if !self.roster.has_guests() {
             if race.has_started {
-                self.end_race();
+                self.cut_race_short();
             } else {
                 self.open_round(Phase::Lobby(LobbyStatus::default()));
             }
@@ -179,6 +207,7 @@ impl Room {
             &self.roster,
             &mut self.output,
         );
+        self.exploration.update(race);
         if race.is_over() {
             self.end_race();
         } else {
@@ -186,12 +215,21 @@ impl Room {
         }
     }
 
-    /// Ends the race as it stands, and asks for its times to be stored.
+    /// Ends a race before its time. If nobody has finished, it does not count in the series.
+    pub(crate) fn cut_race_short(&mut self) {
+        if let Phase::Racing(race) = &mut self.phase {
+            race.is_void = !race.has_finisher();
+        }
+        self.end_race();
+    }
+
+    /// Ends the race as it stands, scores it, and asks for it to be stored.
     pub(crate) fn end_race(&mut self) {
         let Phase::Racing(race) = &mut self.phase else {
             return;
         };
-        let finished = Arc::new(race.finish(&self.rotation.current().course));
+        let course = &self.rotation.current().course;
+        let finished = Arc::new(race.finish(course, &mut self.roster.series));
         self.output.push(RoomOutput::StoreResults(finished.clone()));
         self.phase = Phase::Verifying(finished);
         self.roster.clear_ready_marks();

@@ -11,7 +11,7 @@ use cubrace_core::standings::{DriverKind, RacerProfile};
 use cubrace_core::text::{self, MAX_NAME_CHARS};
 
 use crate::seat::{Occupant, Seat};
-use crate::series::Series;
+use crate::series::{EntrantId, Series};
 
 /// The colours of those who choose none. Neighbours in the list are far apart in hue.
 const DEFAULT_COLOURS: [[u8; 3]; 10] = [
@@ -27,8 +27,14 @@ const DEFAULT_COLOURS: [[u8; 3]; 10] = [
     [148, 148, 255],
 ];
 
-/// A room's seats and points, and what has changed since everyone was last told.
-#[derive(Default)]
+/// The bots' names. Past the last they come round again, with numbers.
+const BOT_NAMES: [&str; 24] = [
+    "Sprocket", "Gasket", "Rivet", "Dynamo", "Bobbin", "Ratchet", "Gimbal", "Piston", "Widget",
+    "Grommet", "Spindle", "Flywheel", "Tappet", "Cog", "Shim", "Solenoid", "Dowel", "Pulley",
+    "Camshaft", "Turbine", "Washer", "Valve", "Axle", "Magneto",
+];
+
+/// A room's seats and series, and what has changed since everyone was last told.
 pub(crate) struct Roster {
     seats: BTreeMap<RacerId, Seat>,
     last_id: RacerId,
@@ -42,18 +48,17 @@ pub(crate) struct Roster {
 impl Roster {
     pub fn new(bots: usize, series: Series) -> Self {
         let mut roster = Self {
+            seats: BTreeMap::new(),
+            last_id: RacerId::default(),
+            retired: BTreeSet::new(),
+            changed: BTreeSet::new(),
             series,
-            ..Self::default()
         };
-        for (number, skill) in (1..=bots).zip(BotSkill::ALL.into_iter().cycle()) {
-            let name = format!("Bot {number}");
-            roster.add(
-                &name,
-                None,
-                DriverKind::Bot,
-                Digest::of(name.as_bytes()),
-                Occupant::Bot(skill),
-            );
+        for (index, skill) in (0..bots).zip(BotSkill::ALL.into_iter().cycle()) {
+            let name = BOT_NAMES[index % BOT_NAMES.len()];
+            // The bots' records are stored under these keys.
+            let key = Digest::of(format!("Bot {}", index + 1).as_bytes());
+            roster.add(name, None, DriverKind::Bot, key, Occupant::Bot(skill));
         }
         roster
     }
@@ -77,9 +82,33 @@ impl Roster {
         };
         self.last_id = id;
         self.changed.insert(id);
-        let mut seat = Seat::new(id, profile, key, occupant);
-        seat.points = self.series.take_points(key);
+        let entrant = self.entrant_for(key, &names::normalise_name(name));
+        let mut seat = Seat::new(id, profile, entrant, occupant);
+        seat.points = self.series.points_of(entrant);
+        seat.is_out = self.series.is_out(entrant);
         self.seats.entry(id).or_insert(seat)
+    }
+
+    /// Whose points a newcomer has. If several clients have their key, the name tells them apart.
+    fn entrant_for(&self, key: Digest, name: &str) -> EntrantId {
+        // After a crash, a racer may be back in a new seat before the old one is freed.
+        let is_their_old_seat = |seat: &Seat| seat.is_away() && seat.profile.name == name;
+        let taken: HashSet<u16> = self
+            .iter()
+            .filter(|seat| seat.key() == key && !seat.is_spectator && !is_their_old_seat(seat))
+            .map(|seat| seat.entrant.number)
+            .collect();
+        let mut entrants = self.series.entrants_with(key);
+        if let Some((&id, _)) = entrants
+            .find(|(id, entrant)| entrant.profile.name == name && !taken.contains(&id.number))
+        {
+            return id;
+        }
+        let number = (0..=u16::MAX).find(|number| !taken.contains(number));
+        EntrantId {
+            key,
+            number: number.unwrap_or_default(),
+        }
     }
 
     fn unused_id(&self) -> RacerId {
@@ -113,29 +142,7 @@ impl Roster {
         if seat.slot.is_some() {
             self.retired.insert(id);
         }
-        if seat.connection().is_none() {
-            // After a crash, a racer may be back in a new seat before the old one is freed.
-            self.credit(seat.key, seat.points);
-        } else {
-            self.series.keep_points(seat.key, seat.points);
-        }
         Some(seat)
-    }
-
-    /// Gives points to the racer with this key, whether or not they are here. Returns their total.
-    pub fn credit(&mut self, key: Digest, points: u32) -> u32 {
-        let id = self
-            .iter()
-            .find(|seat| seat.key == key && !seat.is_spectator)
-            .map(|seat| seat.id);
-        if let Some(id) = id
-            && let Some(seat) = self.edit_and_announce(id)
-        {
-            seat.points += points;
-            return seat.points;
-        }
-        self.series.keep_points(key, points);
-        self.series.points_of(key)
     }
 
     /// Lets the id of someone who left be given out again, once the race has forgotten them.
@@ -143,17 +150,9 @@ impl Roster {
         self.retired.remove(&id);
     }
 
-    /// The series with everyone's points in it, for when the room opens again.
-    pub fn into_series(mut self) -> Series {
-        for seat in self.seats.values() {
-            self.series.keep_points(seat.key, seat.points);
-        }
-        self.series
-    }
-
     pub fn seat_owned_by(&self, key: Digest, token: ReconnectToken) -> Option<RacerId> {
         self.iter()
-            .find(|seat| seat.token == Some(token) && seat.key == key)
+            .find(|seat| seat.token == Some(token) && seat.key() == key)
             .map(|seat| seat.id)
     }
 
@@ -204,6 +203,7 @@ impl Roster {
         for seat in self.iter_mut() {
             seat.slot = None;
             seat.watching = None;
+            seat.vote = None;
             if let Some(connection) = seat.connection_mut() {
                 connection.begin_round();
             }
@@ -219,12 +219,14 @@ impl Roster {
         }
     }
 
-    /// Sets everyone's points to zero.
-    pub fn begin_series(&mut self) {
-        self.series = Series::default();
+    /// Brings what the seats show into line with the series.
+    pub fn show_series(&mut self) {
         for seat in self.seats.values_mut() {
-            if seat.points > 0 {
-                seat.points = 0;
+            let points = self.series.points_of(seat.entrant);
+            let is_out = self.series.is_out(seat.entrant);
+            if seat.points != points || seat.is_out != is_out {
+                seat.points = points;
+                seat.is_out = is_out;
                 self.changed.insert(seat.id);
             }
         }

@@ -139,6 +139,11 @@ impl Rotation {
         self.next = Some(loaded.unwrap_or_else(|| self.current.clone()));
     }
 
+    /// Puts the map that has won a vote in place of the playlist's next.
+    pub fn set_next(&mut self, entry: PlaylistEntry) {
+        self.next = Some(entry);
+    }
+
     /// Ends a load that a new round has overtaken.
     pub fn discard_load(&mut self) {
         self.is_loading = false;

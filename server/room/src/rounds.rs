@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use cubrace_core::mode::{SeriesFormat, SeriesProgress};
 use cubrace_core::protocol::{HostCommand, LobbyStatus, RoundInfo, ServerMessage};
 use cubrace_core::time::Tick;
 
 use crate::course::Course;
+use crate::exploration::Exploration;
 use crate::race::ServerRace;
 use crate::room::Phase;
-use crate::{PlaylistEntry, Room, RoomOutput};
+use crate::{PlaylistEntry, Room, RoomOutput, Series};
 
 impl Room {
     /// The next map if it is known, and otherwise the current one.
@@ -52,7 +54,12 @@ impl Room {
         }
         let phase = match &self.phase {
             Phase::Racing(race) if !race.has_finisher() => {
-                Phase::Racing(Box::new(ServerRace::resuming(self.now, race.bodies())))
+                let format = self.roster.series.format;
+                Phase::Racing(Box::new(ServerRace::resuming(
+                    self.now,
+                    format,
+                    race.bodies(),
+                )))
             }
             Phase::Lobby(_) => Phase::Lobby(LobbyStatus::default()),
             _ => {
@@ -90,8 +97,29 @@ impl Room {
         let is_time_up = self.now >= until && !self.settings.lockstep;
         let is_over = self.is_start_ordered || is_everyone_ready || is_time_up;
         drop(racers);
+        if is_over {
+            self.close_vote();
+        }
         if self.rotation.take_repeat() || is_over && self.rotation.advance() {
             self.open_round(Phase::Lobby(LobbyStatus::default()));
+        }
+    }
+
+    /// Has a new series begin: at once in the lobby, and otherwise with the next round.
+    pub(crate) fn order_series(&mut self, format: SeriesFormat) {
+        self.next_format = Some(format);
+        if matches!(self.phase, Phase::Lobby(_)) {
+            self.open_round(Phase::Lobby(LobbyStatus::default()));
+        }
+    }
+
+    /// Begins a series if one has been ordered, or the last is over.
+    pub(crate) fn begin_series_if_due(&mut self) {
+        let series = &self.roster.series;
+        let repeat = series.is_over.then_some(series.format);
+        if let Some(format) = self.next_format.take().or(repeat) {
+            self.roster.series = Series::new(format);
+            self.roster.show_series();
         }
     }
 
@@ -100,10 +128,22 @@ impl Room {
         self.round.0 += 1;
         self.phase = phase;
         self.ready_since = None;
+        self.vote = None;
+        self.exploration = Exploration::default();
+        self.begin_series_if_due();
         self.output.push(RoomOutput::RoundOpened);
         self.roster.begin_round();
         for id in self.roster.connected_ids() {
             self.introduce_round(id);
+        }
+    }
+
+    /// Which race of its series the current round is.
+    pub(crate) fn series_progress(&self) -> SeriesProgress {
+        match (&self.phase, &self.last_results) {
+            (Phase::Verifying(race), _) => race.scores.progress,
+            (_, Some(results)) if results.round == self.round => results.series.progress,
+            _ => self.roster.series.progress(),
         }
     }
 
@@ -118,6 +158,7 @@ impl Room {
             par: *par,
             is_last: self.rotation.current().is_last,
             resumes: matches!(&self.phase, Phase::Racing(race) if race.is_resuming()),
+            series: self.series_progress(),
         }))
     }
 }

@@ -13,6 +13,7 @@ pub(crate) fn change_limit(racers: usize) -> usize {
     (Recording::MAX_CHANGES / racers.max(1)).max(MIN_CHANGES_EACH)
 }
 
+#[derive(Clone)]
 pub(crate) struct RunRecorder {
     /// It is emptied on passing the limit.
     pub run: RecordedRacer,

@@ -10,6 +10,7 @@ use cubrace_core::protocol::{
 use cubrace_core::standings::RacerProfile;
 use cubrace_core::time::{Tick, seconds};
 
+use crate::EntrantId;
 use crate::downloads::DownloadState;
 use crate::rate_limiter::RateLimiter;
 
@@ -22,8 +23,7 @@ pub(crate) struct Seat {
     pub profile: RacerProfile,
     /// What their name looks like. See [`names::skeletons`].
     pub appearances: [String; 2],
-    /// The fingerprint of their identity.
-    pub key: Digest,
+    pub entrant: EntrantId,
     /// What they must show to get the seat back. None for a bot.
     pub token: Option<ReconnectToken>,
     pub occupant: Occupant,
@@ -35,8 +35,13 @@ pub(crate) struct Seat {
     /// The recordings of the last race, to send again in case the connection was down.
     pub last_recordings: Vec<ServerMessage>,
     pub is_ready: bool,
-    /// Their points in this series.
+    /// Their points in this series, as last announced.
     pub points: u32,
+    /// Whether they race on unranked in a knockout, as last announced.
+    pub is_out: bool,
+    pub is_muted: bool,
+    /// The map of this round's ballot that they want.
+    pub vote: Option<usize>,
     /// Their index in the current race.
     pub slot: Option<usize>,
     /// The racer whom they have asked to spectate.
@@ -55,12 +60,12 @@ pub(crate) enum Occupant {
 }
 
 impl Seat {
-    pub fn new(id: RacerId, profile: RacerProfile, key: Digest, occupant: Occupant) -> Self {
+    pub fn new(id: RacerId, profile: RacerProfile, entrant: EntrantId, occupant: Occupant) -> Self {
         Self {
             id,
             appearances: names::skeletons(&profile.name),
             profile,
-            key,
+            entrant,
             token: None,
             is_ready: matches!(occupant, Occupant::Bot(_)),
             occupant,
@@ -70,10 +75,22 @@ impl Seat {
             wants_recordings: false,
             last_recordings: Vec::new(),
             points: 0,
+            is_out: false,
+            is_muted: false,
+            vote: None,
             slot: None,
             watching: None,
             chat_limiter: CHAT_LIMIT,
         }
+    }
+
+    /// The fingerprint of their identity.
+    pub fn key(&self) -> Digest {
+        self.entrant.key
+    }
+
+    pub fn is_away(&self) -> bool {
+        matches!(self.occupant, Occupant::Away { .. })
     }
 
     pub fn connection(&self) -> Option<&SeatConnection> {
@@ -113,8 +130,10 @@ impl Seat {
             profile: self.profile.clone(),
             is_spectator: self.is_spectator,
             is_ready: self.is_ready,
-            is_away: matches!(self.occupant, Occupant::Away { .. }),
+            is_away: self.is_away(),
             points: self.points,
+            is_out: self.is_out,
+            is_muted: self.is_muted,
         }
     }
 }

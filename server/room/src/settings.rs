@@ -1,3 +1,4 @@
+use cubrace_core::mode::SeriesFormat;
 use cubrace_core::time::seconds;
 
 /// How a room runs its races.
@@ -9,8 +10,10 @@ pub struct RoomSettings {
     /// A race waits for this many racers, bots included.
     pub min_racers: usize,
     pub bots: usize,
-    /// Races in a series.
-    pub series: u32,
+    /// The format of its series, until a host or an admin chooses another.
+    pub format: SeriesFormat,
+    /// Whether racers vote on each next map.
+    pub offers_vote: bool,
     /// For solo play: the race steps only once it has the player's input. A busy machine then causes
     /// no misprediction, and pausing comes free.
     pub lockstep: bool,
@@ -23,7 +26,8 @@ impl Default for RoomSettings {
             grace_ticks: seconds(30),
             min_racers: 1,
             bots: 0,
-            series: 5,
+            format: SeriesFormat::default(),
+            offers_vote: false,
             lockstep: false,
         }
     }

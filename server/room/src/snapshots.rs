@@ -158,7 +158,7 @@ fn watched_racer(slot: &RacerSlot) -> WatchedRacer {
         heading,
         keys: slot.timeline.racer.keys,
         world: World {
-            tick: slot.playout.tick(),
+            tick: slot.shown_tick(),
             doors: doors.into_iter().collect(),
             levers: world.levers,
         },

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use cubrace_core::digest::Digest;
 use cubrace_core::protocol::{BestTime, RacerId, RecordVerdict};
 use cubrace_core::replay::{RacerPath, Recording, TrackPlayback};
 use cubrace_core::standings::{Placing, RacerProfile};
 use cubrace_core::time::Millis;
 
 use crate::course::Course;
+use crate::{EntrantId, RaceScores};
 
 /// The paths drawn in the results. More would be a tangle.
 const MAX_PATHS: usize = 16;
@@ -23,6 +23,7 @@ pub struct FinishedRace {
     pub participants: Vec<Participant>,
     /// Everyone's inputs and placings.
     pub recording: Arc<Recording>,
+    pub scores: RaceScores,
     /// False if the race was too large for a replay. Its times are stored all the same.
     pub is_replayable: bool,
     /// Whether the map was edited during the race, so that its times belong to no course.
@@ -44,8 +45,10 @@ pub enum RunKind {
 pub struct Participant {
     pub id: RacerId,
     pub profile: RacerProfile,
-    /// The fingerprint of their identity, which owns their records.
-    pub key: Digest,
+    /// Its key is the fingerprint of their identity, which owns their records.
+    pub entrant: EntrantId,
+    /// Whether they were banned during the race, and so are unranked.
+    pub is_banned: bool,
 }
 
 /// What checking and storing a race's times adds to its results.

@@ -2,6 +2,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use cubrace_core::mode::SeriesFormat;
 use cubrace_core::time::{duration_to_ticks, ticks_to_duration};
 use cubrace_room::RoomSettings;
 
@@ -25,8 +26,9 @@ pub struct ServerConfig {
     pub grace: Duration,
     /// Bots in each room.
     pub bots: usize,
-    /// Races in a series.
-    pub series: usize,
+    pub format: SeriesFormat,
+    /// Whether racers vote on each next map.
+    pub offers_vote: bool,
     /// A folder whose maps are raced too.
     pub extra_maps: Option<PathBuf>,
     /// The TCP address of the board, the health check and the metrics.
@@ -49,7 +51,8 @@ impl Default for ServerConfig {
             countdown: ticks_to_duration(room.countdown_ticks as f64),
             grace: ticks_to_duration(room.grace_ticks as f64),
             bots: room.bots,
-            series: room.series as usize,
+            format: room.format,
+            offers_vote: room.offers_vote,
             extra_maps: None,
             http: None,
             serves_web: true,
@@ -70,7 +73,8 @@ impl ServerConfig {
             grace_ticks: duration_to_ticks(self.grace),
             min_racers: if lockstep { 1 } else { self.min_racers },
             bots: self.bots,
-            series: self.series as u32,
+            format: self.format,
+            offers_vote: self.offers_vote,
             lockstep,
         }
     }

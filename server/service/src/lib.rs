@@ -14,6 +14,7 @@ pub mod guest_link;
 mod http;
 mod listener;
 mod network_service;
+mod pictures;
 pub mod playlist;
 pub mod records;
 pub mod rooms;

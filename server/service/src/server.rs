@@ -88,6 +88,7 @@ impl Server {
             bundle,
         );
         let config = RoomManagerConfig {
+            name: options.name.clone(),
             playlist,
             server: options.config,
             data_dir: options.data_dir,

@@ -23,6 +23,7 @@ pub mod digest;
 pub mod geometry;
 pub mod map;
 pub mod maze;
+pub mod mode;
 pub mod names;
 pub mod password;
 pub mod protocol;

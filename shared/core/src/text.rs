@@ -7,6 +7,8 @@ use serde::{Deserialize, Deserializer};
 
 /// The most characters in the name of a racer or a room.
 pub const MAX_NAME_CHARS: usize = 24;
+/// The most characters in a game's name.
+pub const MAX_GAME_NAME_CHARS: usize = 48;
 /// The most characters in a chat message, or any other line from a peer.
 pub const MAX_LINE_CHARS: usize = 200;
 

@@ -25,7 +25,7 @@ use crate::settings_file;
 use crate::window::{self, StartScreen, console};
 
 #[derive(clap::Args)]
-#[command(group(ArgGroup::new("mode").args(["solo", "host", "connect", "watch"])))]
+#[command(group(ArgGroup::new("screen").args(["solo", "host", "connect", "watch"])))]
 #[command(group(ArgGroup::new("local").args(["solo", "host"])))]
 #[command(group(ArgGroup::new("racing").args(["solo", "host", "connect"])))]
 pub struct PlayArgs {
@@ -157,6 +157,7 @@ impl PlayArgs {
             pilot,
             ghost: settings.ghost,
             folders,
+            game_name: None,
             host_password: password,
             headless: self.headless,
             races: self.races,

@@ -4,6 +4,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
+use cubrace_core::autopilot::BotSkill;
 use cubrace_core::protocol::Hello;
 use cubrace_core::standings::DriverKind;
 use cubrace_game::replica::GhostChoice;
@@ -43,6 +44,10 @@ pub struct SwarmArgs {
     /// Connect by WebSocket, as browsers do
     #[arg(long)]
     websocket: bool,
+
+    /// Give them mixed skill: they lose their way and dawdle, and so spread out as people do
+    #[arg(long)]
+    mixed: bool,
     #[command(flatten)]
     password: PasswordArgs,
     /// Print one JSON object
@@ -131,8 +136,16 @@ impl SwarmArgs {
             room,
             ..Hello::new(&format!("Swarm {}", index + 1), DriverKind::Autopilot)
         };
+        let pilot = if self.mixed {
+            Pilot::Fallible {
+                skill: BotSkill::ALL[index % BotSkill::ALL.len()],
+                seed: index as u64,
+            }
+        } else {
+            Pilot::Autopilot
+        };
         let options = HarnessOptions {
-            pilot: Pilot::Autopilot,
+            pilot,
             headless: true,
             races: None,
         };

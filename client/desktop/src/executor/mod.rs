@@ -4,6 +4,7 @@
 //! Each request runs on another thread, which puts its answer on a channel and wakes the event loop.
 
 mod campaign;
+mod folders;
 mod lan_search;
 mod replays;
 mod sessions;
@@ -171,9 +172,25 @@ impl RequestExecutor {
             PlatformRequest::OpenReplay(path) => {
                 self.spawn(move || replays::open(path));
             }
+            PlatformRequest::ListFolder(folder) => {
+                self.spawn(move || folders::list(&folder));
+            }
+            PlatformRequest::OpenLink(link) => self.open_link(link),
             // Only the menu of a browser asks for these.
             PlatformRequest::PickFiles(_) | PlatformRequest::Reload => {}
         }
+    }
+
+    fn open_link(&self, link: String) {
+        let sender = self.sender.clone();
+        // The launcher may not return until the browser is closed.
+        std::thread::spawn(move || {
+            if open::that(&link).is_err() {
+                sender.send(PlatformEvent::NotOpened(format!(
+                    "No browser opened. Go to {link}"
+                )));
+            }
+        });
     }
 
     fn save_screenshot(&mut self, screenshot: Screenshot) {

@@ -142,6 +142,9 @@ pub fn session_target(config: &SessionConfig) -> SessionTarget {
             serves_lan,
         } => SessionTarget::Local(LocalGame {
             maps: maps.clone(),
+            name: config.game_name.clone(),
+            format: serve.format,
+            offers_vote: serve.offers_vote,
             bots: serve.bots,
             lenient: read.lenient,
             is_hosted: *serves_lan,
@@ -149,6 +152,7 @@ pub fn session_target(config: &SessionConfig) -> SessionTarget {
             // With no maps, a solo server races the campaign.
             is_campaign: !serves_lan && maps.is_empty(),
             holds_lobby: false,
+            opens_board: false,
             accepts_warnings: true,
         }),
         ServerTarget::Remote(remote) => SessionTarget::Remote(RemoteGame {
@@ -179,6 +183,9 @@ fn session_config(request: &LaunchRequest, base: &SessionConfig) -> SessionConfi
             };
             read.lenient = game.lenient;
             serve.bots = game.bots;
+            serve.format = game.format;
+            serve.offers_vote = game.offers_vote;
+            config.game_name = game.name;
             config.host_password = game.password;
             config.target = ServerTarget::Local {
                 maps: game.maps,

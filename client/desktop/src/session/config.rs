@@ -26,6 +26,8 @@ pub struct SessionConfig {
     pub pilot: Pilot,
     pub ghost: GhostChoice,
     pub folders: AppDirs,
+    /// The name under which a host's game is listed. With none, the racer's.
+    pub game_name: Option<String>,
     /// The password that a host asks of guests.
     pub host_password: Option<String>,
     /// Whether there is no window. With nobody to press Enter, the racer is always ready.

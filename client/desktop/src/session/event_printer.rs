@@ -1,6 +1,6 @@
 //! Printing a session's events on standard output.
 
-use cubrace_core::protocol::{RaceResults, RecordVerdict};
+use cubrace_core::protocol::{RaceResults, RecordVerdict, SeriesTable};
 use cubrace_game::replica::{ConfirmedEvent, RacerSummary};
 use cubrace_game::session::JsonEvent;
 use cubrace_native::program;
@@ -35,6 +35,9 @@ impl EventPrinter {
             (Self::Json, _) => print_json(event.into()),
             (Self::Text, ConfirmedEvent::Map { name, .. }) => program::print_line(name),
             (Self::Text, ConfirmedEvent::Results(results)) => print_results(results),
+            (Self::Text, ConfirmedEvent::Series(results)) if results.has_podium() => {
+                print_series(&results.series)
+            }
             _ => {}
         }
     }
@@ -58,5 +61,16 @@ fn print_results(results: &RaceResults) {
             .and_then(RecordVerdict::remark)
             .unwrap_or_default();
         program::print_line(format!("{line}  {remark}").trim_end());
+    }
+}
+
+fn print_series(series: &SeriesTable) {
+    program::print_line("Final standings");
+    for standing in &series.standings {
+        let score = series.score_of(standing);
+        program::print_line(format_args!(
+            "{:>3}. {score:>13}  {}",
+            standing.place, standing.profile.name
+        ));
     }
 }

@@ -77,7 +77,10 @@ async fn run(
                 load: read,
                 config: *serve,
                 data_dir: config.folders.data.clone(),
-                name: config.hello().name,
+                name: config
+                    .game_name
+                    .clone()
+                    .unwrap_or_else(|| config.hello().name),
                 password: config.host_password.clone(),
                 json_output: None,
             };

@@ -21,7 +21,7 @@ use cubrace_assets::bundle::AssetBundle;
 use cubrace_core::replay::Replay;
 use cubrace_core::standings::DriverKind;
 use cubrace_game::app::{App, AppConfig, InitialScreen};
-use cubrace_game::platform::{PlatformKind, RacerOptions, SessionTarget};
+use cubrace_game::platform::{LocalGame, PlatformKind, RacerOptions, SessionTarget};
 use cubrace_game::settings::Settings;
 use cubrace_game::ui::{KeyNames, Typeface};
 use cubrace_native::{maps, program};
@@ -78,9 +78,9 @@ fn new_app(
     bundle: &'static AssetBundle,
 ) -> App {
     let target = session_target(config);
-    let (bots, lenient) = match &target {
-        SessionTarget::Local(game) => (game.bots, game.lenient),
-        SessionTarget::Remote(_) => (0, false),
+    let defaults = match &target {
+        SessionTarget::Local(game) => game.clone(),
+        SessionTarget::Remote(_) => LocalGame::default(),
     };
     let driver = config.pilot.driver();
     let app_config = AppConfig {
@@ -97,8 +97,10 @@ fn new_app(
         driver,
         is_unattended: config.json || driver != DriverKind::Person,
         password: config.host_password.clone(),
-        bots,
-        lenient,
+        bots: defaults.bots,
+        format: defaults.format,
+        offers_vote: defaults.offers_vote,
+        lenient: defaults.lenient,
         fresh_seed: maps::fresh_seed,
         profiling_clock,
     };

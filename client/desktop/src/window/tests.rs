@@ -47,6 +47,7 @@ fn solo_config(grid: &str, home: &tempfile::TempDir) -> SessionConfig {
         pilot: Pilot::Person,
         ghost: Default::default(),
         folders: AppDirs::in_folder(home.path().into()),
+        game_name: None,
         host_password: None,
         headless: false,
         races: None,

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use cubrace_assets::bundle::AssetBundle;
+use cubrace_core::mode::SeriesFormat;
 use cubrace_core::standings::DriverKind;
 
 use crate::menu::SetupDefaults;
@@ -28,6 +29,9 @@ pub struct AppConfig {
     pub password: Option<String>,
     /// The default number of bots in a local game.
     pub bots: usize,
+    /// The default format of a local game, and whether it has a vote.
+    pub format: SeriesFormat,
+    pub offers_vote: bool,
     /// Whether to guess past the errors in a map without asking.
     pub lenient: bool,
     /// Gives a random seed for a maze.
@@ -68,6 +72,8 @@ impl AppContext {
                 platform: config.platform,
                 password: config.password,
                 bots: config.bots,
+                format: config.format,
+                offers_vote: config.offers_vote,
                 fresh_seed: config.fresh_seed,
             },
         }

@@ -1,11 +1,12 @@
 //! The dialogs that the app opens: why a session failed, and whether the player means to leave.
 
-use cubrace_core::protocol::DisconnectReason;
+use cubrace_core::protocol::{DisconnectReason, HostCommand};
 use cubrace_core::text::capitalise;
 
 use super::play::PlayScreen;
 use crate::menu::Dialog;
 use crate::platform::{FailureKind, LaunchRequest, SessionFailure, SessionTarget};
+use crate::view::RaceView;
 
 /// The dialog that is on the screen.
 pub struct OpenDialog {
@@ -19,6 +20,10 @@ pub enum DialogAction {
     /// Start this session, in place of one that failed.
     Retry(LaunchRequest),
     Leave,
+    /// Give this command, as the host.
+    Command(HostCommand),
+    /// Take the name that was typed, and join the game at this address.
+    JoinUnderName(String),
     /// Load the page again.
     Reload,
     /// Send these withheld images, which the dialog listed.
@@ -32,6 +37,58 @@ impl OpenDialog {
             dialog: Dialog::new(title, text),
             on_yes: DialogAction::Nothing,
         }
+    }
+
+    /// Asks a guest who has no name yet for one, on the way into the game at `address`.
+    pub fn ask_name(address: String) -> Self {
+        let text =
+            "The other racers and the board will show it. You can change it in the settings.";
+        Self {
+            dialog: Dialog::new("What is your name?", text.into()).with_name(),
+            on_yes: DialogAction::JoinUnderName(address),
+        }
+    }
+
+    /// The question to ask a host before a command. None if its racer has gone, or it needs none.
+    pub fn confirm_command(command: HostCommand, view: &RaceView) -> Option<Self> {
+        let name = |id| view.members.get(&id).map(|member| &member.profile.name);
+        let (title, text, offer) = match command {
+            HostCommand::Mute(id, _) => (
+                "Mute this racer?",
+                format!(
+                    "{} can race on, but cannot chat. Their lines are erased.",
+                    name(id)?
+                ),
+                "Mute",
+            ),
+            HostCommand::Kick(id) => (
+                "Kick this racer?",
+                format!(
+                    "{} leaves the game, and their lines are erased. They can join again.",
+                    name(id)?
+                ),
+                "Kick",
+            ),
+            HostCommand::Ban(id) => (
+                "Ban this racer?",
+                format!(
+                    "{} leaves the game and the standings, and their lines are erased. They stay out of \
+                     every game that you host, until you run `server admin unban`.",
+                    name(id)?
+                ),
+                "Ban",
+            ),
+            HostCommand::NewSeries(_) => (
+                "Begin afresh?",
+                "The series under way ends with no champion, and everyone starts from zero.".into(),
+                "Begin afresh",
+            ),
+            _ => return None,
+        };
+        Some(Self {
+            dialog: Dialog::new(title, text).with_accept(offer).destructive(),
+            on_yes: DialogAction::Command(command),
+        })
     }
 
     /// The question to ask before leaving a game, if there is anything to lose.

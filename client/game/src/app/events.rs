@@ -17,7 +17,7 @@ impl App {
         self.pass_time(now);
         match event {
             PlatformEvent::SessionClosed(outcome) => self.on_session_closed(outcome),
-            PlatformEvent::NotSaved(error) => self.warn(error),
+            PlatformEvent::NotSaved(error) | PlatformEvent::NotOpened(error) => self.warn(error),
             PlatformEvent::ArtArrived => {
                 self.viewport.awaits_art = false;
                 self.needs_drawing = true;
@@ -28,6 +28,7 @@ impl App {
             PlatformEvent::CampaignLoaded(_)
             | PlatformEvent::ThumbnailDrawn { .. }
             | PlatformEvent::BestTimesRead(_)
+            | PlatformEvent::FolderListed(_)
             | PlatformEvent::LanSearched(_)
             | PlatformEvent::ReplaysListed(_)
             | PlatformEvent::ReplaysSummarised(_) => self.pass_to_menu(event),

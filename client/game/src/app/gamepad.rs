@@ -82,7 +82,7 @@ impl App {
         };
         match control {
             Control::Leave => play.view.level.is_some(),
-            Control::Ready => !play.is_solo(),
+            Control::Ready => !play.is_solo() && !play.enter_retries(),
             _ => false,
         }
     }

@@ -178,7 +178,11 @@ impl App {
         // A key that is still down from the last screen must not answer the next.
         let changes_screen = matches!(key, KeyCode::Enter | KeyCode::NumpadEnter | KeyCode::Escape)
             || (control == Some(Control::Settings) && self.play_screen().is_some());
-        if is_repeat && changes_screen {
+        // Nor must one that was down for the race be typed into the chat.
+        let is_stale = self
+            .play_screen()
+            .is_some_and(|play| play.was_held_before_chat(key));
+        if is_repeat && (changes_screen || is_stale) {
             return;
         }
         if is_for_form {

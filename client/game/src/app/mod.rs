@@ -93,6 +93,8 @@ pub struct App {
     announced_images: HashSet<String>,
     /// The replay that is being read, unless the player has since gone elsewhere.
     opening_replay: Option<PathBuf>,
+    /// Whether a guest has been asked for a name, so that one who gave none is not asked again.
+    has_asked_name: bool,
     /// Whether to save the next frame.
     wants_screenshot: bool,
     is_saving_screenshot: bool,
@@ -142,6 +144,7 @@ impl App {
             closing_sessions: 0,
             announced_images: HashSet::new(),
             opening_replay: None,
+            has_asked_name: false,
             wants_screenshot: false,
             is_saving_screenshot: false,
             frame_size: [0, 0],
@@ -175,6 +178,8 @@ impl App {
             Screen::Menu => self.poll_menu(),
             Screen::Play(play) => {
                 let (events, has_changed) = play.refresh(now);
+                self.requests
+                    .extend(play.take_board_link().map(PlatformRequest::OpenLink));
                 self.viewport
                     .update(&play.view, &events, now, &mut self.sounds);
                 has_changed

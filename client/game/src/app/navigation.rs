@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use cubrace_core::replay::Replay;
+use cubrace_core::text::DEFAULT_NAME;
 use cubrace_room::PlaylistItem;
 
 use super::dialogs::{DialogAction, OpenDialog};
@@ -15,6 +16,7 @@ use crate::platform::{
     SessionTarget, is_replay,
 };
 use crate::replay_viewer::ReplayViewer;
+use crate::settings::racer_name;
 
 /// How long an error is on show before the app quits, when nobody is there to close it.
 const UNATTENDED_ERROR_TIME: Duration = Duration::from_secs(2);
@@ -38,6 +40,8 @@ impl App {
         let solo = LocalGame {
             lenient: self.context.lenient,
             password: default_password.clone(),
+            format: self.context.defaults.format,
+            offers_vote: self.context.defaults.offers_vote,
             ..LocalGame::default()
         };
         let target = match choice {
@@ -51,19 +55,14 @@ impl App {
                 bots,
                 ..solo
             }),
-            MenuChoice::Host {
-                maps,
-                bots,
-                password,
-            } => SessionTarget::Local(LocalGame {
-                maps,
-                bots,
-                password,
-                is_hosted: true,
-                // Alone in an open lobby, the host would be racing before any guest could join.
-                holds_lobby: true,
-                ..solo
+            MenuChoice::Host(game) => SessionTarget::Local(LocalGame {
+                lenient: solo.lenient,
+                ..game
             }),
+            MenuChoice::Join(address) if self.needs_name() => {
+                self.dialog = Some(OpenDialog::ask_name(address));
+                return;
+            }
             MenuChoice::Join(address) => SessionTarget::Remote(RemoteGame {
                 address,
                 password: default_password,
@@ -94,8 +93,22 @@ impl App {
         self.start_session(target);
     }
 
-    /// Watches or races a file that was dropped on the window.
+    /// Whether a guest would join with no name, and has not been asked for one.
+    fn needs_name(&self) -> bool {
+        self.context.racer.name == DEFAULT_NAME
+            && !self.has_asked_name
+            && !self.context.is_unattended
+    }
+
+    /// Watches or races a file that was dropped on the window. On the host's page, it is what to host.
     pub(super) fn open_dropped_file(&mut self, path: PathBuf) {
+        if matches!(self.screen, Screen::Menu)
+            && !is_replay(&path)
+            && let Some(page) = self.menu.as_mut().and_then(Menu::host_page)
+        {
+            page.set_folder(path);
+            return;
+        }
         if !self.may_open_file() {
             return;
         }
@@ -119,6 +132,12 @@ impl App {
     pub(super) fn handle_exit(&mut self, exit: PlayExit) {
         match exit {
             PlayExit::Leave => self.leave_or_ask(),
+            PlayExit::Confirm(command) => {
+                if let Screen::Play(play) = &mut self.screen {
+                    play.release_all_keys();
+                    self.dialog = OpenDialog::confirm_command(command, &play.view);
+                }
+            }
             PlayExit::ReviewImages => self.review_withheld_images(),
             PlayExit::Ending => {
                 let mut menu = self.menu.take().unwrap_or_else(|| self.new_menu());
@@ -134,6 +153,16 @@ impl App {
         let action = self.dialog.take().map(|open| open.on_yes);
         match (answer, action) {
             (DialogAnswer::Yes(_), Some(DialogAction::Leave)) => self.leave_screen(),
+            (DialogAnswer::Yes(_), Some(DialogAction::Command(command))) => {
+                if let Screen::Play(play) = &mut self.screen {
+                    play.handle_menu_action(command.into());
+                }
+            }
+            (DialogAnswer::Yes(name), Some(DialogAction::JoinUnderName(address))) => {
+                self.has_asked_name = true;
+                self.context.settings.name = racer_name(&name.unwrap_or_default());
+                self.choose(MenuChoice::Join(address));
+            }
             (DialogAnswer::Yes(_), Some(DialogAction::Reload)) => {
                 self.requests.push(PlatformRequest::Reload)
             }

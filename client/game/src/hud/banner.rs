@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use cubrace_core::maze::MapTitle;
 use cubrace_core::time::Millis;
 
 use super::HudContext;
 use super::standings::ordinal;
 use crate::medal::Medal;
-use crate::ui::{Canvas, Colour, Rect, TextStyle};
+use crate::ui::{Canvas, Colour, Rect, ScreenShape, TextStyle};
 use crate::view::{PlayerRole, RacePhase, RaceView};
 
 const GO_DURATION: Duration = Duration::from_millis(700);
@@ -16,6 +17,10 @@ const GO_DURATION: Duration = Duration::from_millis(700);
 pub fn draw(canvas: &mut Canvas, context: HudContext, started_at: Option<Duration>) {
     let HudContext { view, map, now, .. } = context;
     if let RacePhase::Countdown { left } = view.phase {
+        if view.is_retry {
+            draw_countdown(canvas, "READY", Colour::CREAM);
+            return;
+        }
         draw_title(canvas, view, map.parts().author.as_deref());
         let seconds = left.as_secs_f32();
         let number = seconds.ceil().max(1.0);
@@ -23,6 +28,8 @@ pub fn draw(canvas: &mut Canvas, context: HudContext, started_at: Option<Duratio
         let opacity = 0.3 + 3.0 * (seconds + 1.0 - number);
         draw_countdown(canvas, &number.to_string(), Colour::CREAM.faded(opacity));
     } else if let PlayerRole::Finished { time, place } = view.role {
+        // A try that is not the player's best changes no place.
+        let place = place.filter(|_| view.best_time.is_none_or(|best| time <= best));
         draw_finish(canvas, time, place, view.standings.racers);
     } else if let Some(started_at) = started_at {
         let elapsed = now.saturating_sub(started_at);
@@ -55,7 +62,7 @@ fn draw_finish(canvas: &mut Canvas, time: Millis, place: Option<u32>, racer_coun
     canvas.label(&time.to_string(), band, TextStyle::bold(26.0).centred());
 }
 
-/// Draws the level's name, its author and the time that earns a gold medal.
+/// Draws the level's title, its place in the series, its author and the time that earns a gold medal.
 fn draw_title(canvas: &mut Canvas, view: &RaceView, author: Option<&str>) {
     let Some(round) = &view.round else { return };
     let (offset, size) = canvas
@@ -64,9 +71,18 @@ fn draw_title(canvas: &mut Canvas, view: &RaceView, author: Option<&str>) {
     let width = (canvas.safe_area().width - 20.0).min(780.0);
     let mut band = draw_band(canvas, offset, 88.0).centred(width, 68.0);
     let name_style = TextStyle::display(size).colour(Colour::GOLD).centred();
-    canvas.label(&round.name, band.cut_top(44.0, 0.0), name_style);
+    let MapTitle { title, seed } = MapTitle::of(&round.name);
+    canvas.label(&title, band.cut_top(44.0, 0.0), name_style);
 
     let mut details = Vec::new();
+    if view.members.len() > 1 || view.is_time_attack() {
+        details.push(round.series.to_string());
+    }
+    if let Some(seed) = seed
+        && canvas.shape() != ScreenShape::Narrow
+    {
+        details.push(seed.into());
+    }
     if let Some(author) = author {
         details.push(format!("by {author}"));
     }

@@ -15,7 +15,7 @@ pub fn draw(canvas: &mut Canvas, mut rect: Rect, lines: &VecDeque<ChatLine>, dra
         let height = canvas.shape().pick(28.0, 34.0, 34.0);
         draw_draft(canvas, rect.cut_bottom(height, 4.0), draft);
     }
-    for ChatLine { from, text } in lines.iter().rev() {
+    for ChatLine { from, text, .. } in lines.iter().rev() {
         let prefix = match from {
             Some(member) => format!("{}: ", member.profile.name),
             None => String::new(),

@@ -48,21 +48,43 @@ fn draw_clocks(canvas: &mut Canvas, view: &RaceView) {
         draw_readout(canvas, rect, "GHOST", &time.to_string(), Colour::MUTED);
     }
 
+    if let Some(time) = view.best_time {
+        let rect = add_clock_box(canvas, &mut column, 20.0);
+        draw_readout(canvas, rect, "BEST", &time.to_string(), Colour::MINT);
+    }
+    if let Some(cut) = view.standings.cut
+        && let Some(place) = cut.own_place
+        && view.standings.racers > 1
+    {
+        let rect = add_clock_box(canvas, &mut column, 24.0);
+        let (verdict, colour) = if place <= cut.survivors {
+            ("safe", Colour::MINT)
+        } else {
+            ("going out", Colour::CORAL)
+        };
+        draw_readout(
+            canvas,
+            rect,
+            &format!("TOP {}", cut.survivors),
+            verdict,
+            colour,
+        );
+    }
     if let Some(left) = view.time_left {
         let seconds = left.as_secs_f32();
         let leader = view.standings.top.first();
         let has_winner = leader.is_some_and(|leader| leader.time.is_some());
         // The long limit on a race that nobody has finished is not worth a place on the screen.
-        if has_winner || seconds < 60.0 {
+        if has_winner || seconds < 60.0 || view.is_time_attack() {
             let rect = add_clock_box(canvas, &mut column, 24.0);
             let colour = countdown_colour(seconds, Colour::GOLD);
-            draw_readout(
-                canvas,
-                rect,
-                "RACE ENDS",
-                &format!("{} s", seconds.ceil()),
-                colour,
-            );
+            let whole = seconds.ceil() as u32;
+            let text = if whole < 60 {
+                format!("{whole} s")
+            } else {
+                format!("{}:{:02}", whole / 60, whole % 60)
+            };
+            draw_readout(canvas, rect, "RACE ENDS", &text, colour);
         }
     }
 

@@ -4,7 +4,7 @@ use crate::settings::Control::*;
 use crate::ui::{Canvas, ControlLabels, Hint, InputDevice};
 
 /// Draws the controls. `arrows_move` is the setting that makes the zoom keys move the racer.
-pub fn draw(canvas: &mut Canvas, labels: ControlLabels, arrows_move: bool, is_solo: bool) {
+pub fn draw(canvas: &mut Canvas, labels: ControlLabels, arrows_move: bool, can_restart: bool) {
     let x = canvas.screen().centre()[0];
     let bottom = canvas.safe_area().bottom();
     match labels.names.device {
@@ -48,7 +48,7 @@ pub fn draw(canvas: &mut Canvas, labels: ControlLabels, arrows_move: bool, is_so
     let bottom_row = [
         labels.hint(&[Standings], "Map"),
         labels.hint(&[Respawn], "Hold to respawn"),
-        if is_solo {
+        if can_restart {
             labels.hint(&[Restart], "Restart")
         } else {
             labels.hint(&[Chat], "Chat")

@@ -11,6 +11,7 @@ pub mod help;
 pub mod invitation;
 mod key_icon;
 mod layout;
+pub mod map_title;
 mod minimap;
 mod name_tags;
 mod notices;

@@ -1,7 +1,7 @@
 //! The overview that Tab shows: the explored map, beside the live standings if there are rivals.
 
 use super::explored::ExploredCells;
-use super::{HudContext, TopDownMap, standings};
+use super::{HudContext, TopDownMap, map_title, standings};
 use crate::ui::{Canvas, Colour, ScreenShape, TextStyle};
 
 /// The smallest side of a cell, in units. If more is explored than fits, the map follows the racer.
@@ -21,7 +21,12 @@ pub fn draw(canvas: &mut Canvas, context: HudContext, explored: &ExploredCells) 
     let heading = rest.cut_top(34.0, 12.0);
     let name = view.round.as_ref().map_or("", |round| &round.name);
     let name_style = TextStyle::display(shape.pick(26.0, 24.0, 20.0)).colour(Colour::GOLD);
-    canvas.label(name, heading.with_width(heading.width - 120.0), name_style);
+    map_title::draw(
+        canvas,
+        name,
+        heading.with_width(heading.width - 120.0),
+        name_style,
+    );
     canvas.label(
         &view.clock.to_string(),
         heading,

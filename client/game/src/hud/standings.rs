@@ -8,6 +8,17 @@ use crate::view::{PlayerRole, RaceView};
 
 /// Draws one racer in a list. The player, or the racer being watched, is highlighted.
 pub fn draw_row(canvas: &mut Canvas, rect: Rect, line: StandingLine, is_highlighted: bool) {
+    draw_labelled_row(canvas, rect, line, is_highlighted, None);
+}
+
+/// Like [`draw_row`], with a word after the name. It is left out if the name needs the room.
+pub fn draw_labelled_row(
+    canvas: &mut Canvas,
+    rect: Rect,
+    line: StandingLine,
+    is_highlighted: bool,
+    label: Option<(&str, Colour)>,
+) {
     let size = (rect.height * 0.6).min(15.0);
     let style = if is_highlighted {
         TextStyle::bold(size).colour(Colour::GOLD)
@@ -31,20 +42,19 @@ pub fn draw_row(canvas: &mut Canvas, rect: Rect, line: StandingLine, is_highligh
         let width = canvas.label(&time.to_string(), rest, style.right_aligned());
         rest.cut_right(width, 8.0);
     }
+    let name_width = canvas.fitted_label(&line.profile.name, rest, style);
+    rest.cut_left(name_width, 6.0);
+
     // A racer who is not a person is tagged with what drives them.
     let driver = line.profile.driver;
-    let tag = if driver == DriverKind::Person {
-        ""
-    } else {
-        driver.name()
-    };
-    let tag_style = TextStyle::plain(size - 3.0).colour(Colour::MUTED);
-    // Where there is little room, the name matters more.
-    let tag_width = (canvas.measure(tag, tag_style) + 6.0).min(rest.width * 0.4);
-    let name_rect = rest.with_width(rest.width - tag_width);
-    let name_width = canvas.label(&line.profile.name, name_rect, style);
-    rest.cut_left(name_width, 6.0);
-    canvas.label(tag, rest.moved(0.0, 1.0), tag_style);
+    let driver_tag = (driver != DriverKind::Person).then_some((driver.name(), Colour::MUTED));
+    for (tag, colour) in driver_tag.into_iter().chain(label) {
+        let tag_style = TextStyle::plain(size - 3.0).colour(colour);
+        let width = canvas.measure(tag, tag_style);
+        if width <= rest.width {
+            canvas.label(tag, rest.cut_left(width, 6.0).moved(0.0, 1.0), tag_style);
+        }
+    }
 }
 
 /// The racer whom the camera follows.
@@ -73,7 +83,7 @@ pub fn live_rows(view: &RaceView, max_leaders: usize) -> Vec<(StandingLine<'_>, 
     if let Some(welcome) = &view.welcome
         && let Some(place) = view.standings.own_place
         && leaders.iter().all(|leader| leader.racer != welcome.id)
-        && let Some(own_row) = row_for(welcome.id, place, None)
+        && let Some(own_row) = row_for(welcome.id, place, view.best_time)
     {
         rows.push(own_row);
     }

@@ -89,7 +89,7 @@ pub fn draw_buttons(canvas: &mut Canvas, controls: &[Control]) {
         canvas.rounded_rect(rect, 8.0, Colour::BACKDROP);
         canvas.touch_button(rect.inset(-2.0, -6.0), control);
         match control {
-            Control::Respawn => {
+            Control::Respawn | Control::Restart => {
                 canvas.label("↺", rect, TextStyle::bold(19.0).centred());
             }
             Control::Chat => {

@@ -1,5 +1,7 @@
 //! A [`Dialog`] reports an error or asks one thing, and gives a [`DialogAnswer`].
 
+use cubrace_core::text::{DEFAULT_NAME, MAX_NAME_CHARS};
+
 use super::page_layout::{PageLayout, ROW_HEIGHT};
 use super::setup::MAX_PASSWORD_CHARS;
 use crate::ui::{Canvas, Colour, Focus, Form, KeyCode, TextStyle, UiEvent};
@@ -22,16 +24,21 @@ pub struct Dialog {
     /// Items shown in full below the text, in pages.
     list: Vec<String>,
     page: usize,
-    /// What has been typed, if it asks for a password.
-    password: Option<String>,
+    field: Option<DialogField>,
     focus: Focus,
+}
+
+/// What a dialog asks to have typed.
+struct DialogField {
+    is_password: bool,
+    text: String,
 }
 
 /// Which button closed a dialog.
 #[derive(Debug, PartialEq, Eq)]
 pub enum DialogAnswer {
     No,
-    /// With the password, if one was asked for.
+    /// With what was typed, if it has a field.
     Yes(Option<String>),
 }
 
@@ -45,7 +52,7 @@ impl Dialog {
             is_destructive: false,
             list: Vec::new(),
             page: 0,
-            password: None,
+            field: None,
             focus: Focus::default(),
         }
     }
@@ -82,8 +89,20 @@ impl Dialog {
 
     /// Adds a password field, and a button to join.
     pub fn with_password(self) -> Self {
+        self.with_field(true)
+    }
+
+    /// Adds a field for the racer's name, and a button to join.
+    pub fn with_name(self) -> Self {
+        self.with_field(false)
+    }
+
+    fn with_field(self, is_password: bool) -> Self {
         Self {
-            password: Some(String::new()),
+            field: Some(DialogField {
+                is_password,
+                text: String::new(),
+            }),
             ..self.with_accept("Join")
         }
     }
@@ -94,7 +113,7 @@ impl Dialog {
         let panel = PageLayout::max_panel(canvas);
         let width = WIDTH.min(panel.width) - 2.0 * PageLayout::padding(shape)[0];
         let lines = canvas.wrap(&self.text, width, TEXT_STYLE).len();
-        let field_height = if self.password.is_some() {
+        let field_height = if self.field.is_some() {
             ROW_HEIGHT + 12.0
         } else {
             0.0
@@ -112,10 +131,13 @@ impl Dialog {
         let mut layout = PageLayout::draw(canvas, self.title, [WIDTH, height + list_height]);
         Form::run(canvas, &mut self.focus, event, |form| {
             let mut entered = false;
-            if let Some(password) = &mut self.password {
-                let field = layout.body.cut_bottom(ROW_HEIGHT, 12.0);
-                entered =
-                    form.password_field(field, "Password", (password, MAX_PASSWORD_CHARS), "");
+            if let Some(DialogField { is_password, text }) = &mut self.field {
+                let rect = layout.body.cut_bottom(ROW_HEIGHT, 12.0);
+                entered = if *is_password {
+                    form.password_field(rect, "Password", (text, MAX_PASSWORD_CHARS), "")
+                } else {
+                    form.text_field(rect, "Your name", (text, MAX_NAME_CHARS), DEFAULT_NAME)
+                };
             }
             form.canvas.paragraph(&self.text, layout.body, TEXT_STYLE);
             let (agrees, declines) = match self.offer {
@@ -142,7 +164,9 @@ impl Dialog {
             }
             let declines = declines || form.take_key(KeyCode::Escape);
             if agrees {
-                Some(DialogAnswer::Yes(self.password.clone()))
+                Some(DialogAnswer::Yes(
+                    self.field.as_ref().map(|field| field.text.clone()),
+                ))
             } else if declines {
                 Some(DialogAnswer::No)
             } else {

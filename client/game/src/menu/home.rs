@@ -1,9 +1,10 @@
 //! The first page: the way on through the campaign, the other pages, and any games on the LAN.
 
+use super::host::HostPage;
 use super::page_layout::{GAP, NOTE_STYLE};
 use super::replays::ReplaysPage;
 use super::settings_page::SettingsPage;
-use super::setup::{HostSetup, MazeSetupPage, SetupDefaults};
+use super::setup::{MazeSetupPage, SetupDefaults};
 use super::{MenuChoice, Page, PageAction, lan};
 use crate::campaign::Campaign;
 use crate::platform::{LanGame, PlatformKind};
@@ -98,7 +99,7 @@ fn buttons(defaults: &SetupDefaults) -> Vec<(&'static str, PageAction)> {
     match &defaults.platform {
         PlatformKind::Desktop => buttons.extend([
             ("Join a game", open(Page::Lan)),
-            ("Host a game", open(Page::Host(HostSetup::new(defaults)))),
+            ("Host a game", open(Page::Host(HostPage::new(defaults)))),
         ]),
         PlatformKind::Browser { game } => {
             if game.is_some() {

@@ -6,7 +6,10 @@
 mod dialog;
 mod ending;
 mod files;
+mod folder_picker;
+mod format_rows;
 mod home;
+mod host;
 mod join;
 mod lan;
 mod levels;
@@ -29,14 +32,15 @@ pub use dialog::{Dialog, DialogAnswer};
 pub use setup::SetupDefaults;
 
 use crate::campaign::Campaign;
-use crate::platform::{FilePicker, PlatformEvent, PlatformRequest};
+use crate::platform::{FilePicker, LocalGame, PlatformEvent, PlatformRequest};
 use crate::settings::Settings;
 use crate::ui::{Canvas, Focus, Form, KeyCode, KeyNames, UiEvent};
 use files::FilesPage;
+use host::HostPage;
 use lan::LanPage;
 use replays::ReplaysPage;
 use settings_page::SettingsPage;
-use setup::{HostSetup, MazeSetupPage};
+use setup::MazeSetupPage;
 
 /// What the player wants to do next.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,12 +51,7 @@ pub enum MenuChoice {
         map: PlaylistItem,
         bots: usize,
     },
-    Host {
-        /// With none, the server's own rotation.
-        maps: Vec<PlaylistItem>,
-        bots: usize,
-        password: Option<String>,
-    },
+    Host(LocalGame),
     /// Join the game at this address.
     Join(String),
     /// Watch this replay.
@@ -74,7 +73,7 @@ enum Page {
     Levels { page: usize },
     Maze(MazeSetupPage),
     Lan,
-    Host(HostSetup),
+    Host(HostPage),
     Replays(ReplaysPage),
     Settings(SettingsPage),
     Ending,
@@ -150,6 +149,13 @@ impl Menu {
         if let Page::Replays(replays) = &mut self.page {
             replays.request_missing(requests);
         }
+        if let Page::Host(HostPage {
+            picker: Some(picker),
+            ..
+        }) = &mut self.page
+        {
+            requests.extend(picker.take_request());
+        }
         std::mem::take(&mut self.has_changed)
     }
 
@@ -171,6 +177,13 @@ impl Menu {
                 self.campaign.set_thumbnail(level, picture);
             }
             (PlatformEvent::BestTimesRead(times), _) => self.campaign.receive_best_times(times)?,
+            (
+                PlatformEvent::FolderListed(listing),
+                Page::Host(HostPage {
+                    picker: Some(picker),
+                    ..
+                }),
+            ) => picker.receive(listing),
             (PlatformEvent::ReplaysListed(paths), Page::Replays(page)) => page.set_paths(paths),
             (PlatformEvent::ReplaysSummarised(summaries), Page::Replays(page)) => {
                 page.add_summaries(summaries);
@@ -212,6 +225,14 @@ impl Menu {
     pub fn open_files(&mut self, files: Vec<PathBuf>) {
         self.files = FilesPage::new(files);
         self.open(Page::Files);
+    }
+
+    /// The host's page, if it is open.
+    pub fn host_page(&mut self) -> Option<&mut HostPage> {
+        match &mut self.page {
+            Page::Host(page) => Some(page),
+            _ => None,
+        }
     }
 
     pub fn open_ending(&mut self) {

@@ -20,6 +20,8 @@ pub enum SettingsTab {
     Keys,
     /// The room's members. Only the pause menu of a shared game has it, and draws it.
     Racers,
+    /// The mode and the vote. Only the pause menu of a host has it, and draws it.
+    Game,
 }
 
 impl SettingsTab {
@@ -88,25 +90,7 @@ impl SettingsPage {
             return;
         }
         let strip = heading.cut_right(110.0 * tabs.len() as f32, 0.0);
-        for (&tab, rect) in tabs.iter().zip(strip.grid(tabs.len(), 1, 8.0)) {
-            if form.card(rect).pressed {
-                self.tab = tab;
-            }
-            let colour = if self.tab == tab {
-                Colour::CYAN
-            } else {
-                Colour::MUTED
-            };
-            form.canvas.label(
-                &format!("{tab:?}"),
-                rect,
-                TextStyle::bold(15.0).colour(colour).centred(),
-            );
-            if self.tab == tab {
-                form.canvas
-                    .rounded_rect(rect.centred(40.0, 3.0).moved(0.0, 13.0), 2.0, colour);
-            }
-        }
+        form.tabs(strip, (&mut self.tab, tabs), |tab| format!("{tab:?}"));
     }
 
     /// Shows the current tab.
@@ -120,7 +104,7 @@ impl SettingsPage {
         match self.tab {
             SettingsTab::General => show_general(form, body, settings),
             SettingsTab::Keys => self.show_keys(form, body, &mut settings.keys, names),
-            SettingsTab::Racers => {}
+            SettingsTab::Racers | SettingsTab::Game => {}
         }
     }
 

@@ -1,16 +1,16 @@
-//! The choices before a random maze ([`MazeSetupPage`]) and before hosting ([`HostSetup`]).
+//! The choices before a random maze ([`MazeSetupPage`]), and what the setup pages share.
 
 use cubrace_assets::MapRef;
 use cubrace_core::maze::{MazeSize, MazeSpec};
-use cubrace_core::text::{DEFAULT_NAME, MAX_NAME_CHARS};
+use cubrace_core::mode::SeriesFormat;
 use cubrace_room::PlaylistItem;
 
 use super::page_layout::{NOTE_STYLE, PageLayout};
 use super::{MenuChoice, PageAction};
-use crate::campaign::Campaign;
+
 use crate::platform::PlatformKind;
-use crate::settings::Settings;
-use crate::ui::Form;
+
+use crate::ui::{Form, Rect};
 
 /// The most characters that a password field takes.
 pub const MAX_PASSWORD_CHARS: usize = 128;
@@ -31,6 +31,8 @@ pub struct SetupDefaults {
     pub platform: PlatformKind,
     pub password: Option<String>,
     pub bots: usize,
+    pub format: SeriesFormat,
+    pub offers_vote: bool,
     /// Gives a random seed for a maze.
     pub fresh_seed: fn() -> u64,
 }
@@ -62,7 +64,7 @@ impl MazeSetupPage {
             (&mut self.size, &[0, 1, 2, 3]),
             |size| MAZE_SIZES[size].0.into(),
         );
-        bots_row(form, &mut layout, &mut self.bots);
+        bots_row(form, layout.next_row(), &mut self.bots);
         let is_entered = form.text_field(
             layout.next_row(),
             "Seed",
@@ -98,82 +100,11 @@ impl MazeSetupPage {
     }
 }
 
-/// The page that opens a lobby for guests.
-pub struct HostSetup {
-    /// The campaign level to begin at. With none, the server's own rotation.
-    first_level: Option<usize>,
-    bots: usize,
-    /// Empty for no password.
-    password: String,
-}
-
-impl HostSetup {
-    pub fn new(defaults: &SetupDefaults) -> Self {
-        Self {
-            first_level: None,
-            bots: defaults.bots,
-            password: defaults.password.clone().unwrap_or_default(),
-        }
-    }
-
-    pub fn show(
-        &mut self,
-        form: &mut Form,
-        campaign: &Campaign,
-        settings: &mut Settings,
-    ) -> Option<PageAction> {
-        let mut layout = PageLayout::draw(form.canvas, "Host a game", [600.0, 376.0]);
-        let is_pressed = layout.button(form, "Open the lobby");
-        form.text_field(
-            layout.next_row(),
-            "Your name",
-            (&mut settings.name, MAX_NAME_CHARS),
-            DEFAULT_NAME,
-        );
-        let mut options = vec![None];
-        options.extend((0..campaign.levels.len()).map(Some));
-        let label = |option: Option<usize>| match option {
-            Some(index) => format!("Levels from {}", campaign.levels[index].course.name),
-            None => "Fresh mazes".into(),
-        };
-        form.choice(
-            layout.next_row(),
-            "Maps",
-            (&mut self.first_level, &options),
-            label,
-        );
-        bots_row(form, &mut layout, &mut self.bots);
-        let is_entered = form.password_field(
-            layout.next_row(),
-            "Password",
-            (&mut self.password, MAX_PASSWORD_CHARS),
-            "none",
-        );
-        let note =
-            "Everyone on this network will see the game in their menu. They need no map files.";
-        form.canvas
-            .paragraph(note, layout.body.moved(0.0, 6.0), NOTE_STYLE);
-        let back = layout.back_button(form);
-        if !is_pressed && !is_entered {
-            return back;
-        }
-        let maps = match self.first_level {
-            Some(first) => campaign.playlist_from(first),
-            None => Vec::new(),
-        };
-        Some(PageAction::Choose(MenuChoice::Host {
-            maps,
-            bots: self.bots,
-            password: (!self.password.is_empty()).then(|| self.password.clone()),
-        }))
-    }
-}
-
 /// The row that chooses how many bots race.
-fn bots_row(form: &mut Form, layout: &mut PageLayout, count: &mut usize) {
+pub fn bots_row(form: &mut Form, rect: Rect, count: &mut usize) {
     let label = |count: usize| match count {
         0 => "None".into(),
         count => count.to_string(),
     };
-    form.choice(layout.next_row(), "Bots", (count, &BOT_COUNTS), label);
+    form.choice(rect, "Bots", (count, &BOT_COUNTS), label);
 }

@@ -37,6 +37,8 @@ impl TestMenu {
             platform: Default::default(),
             password: None,
             bots: 0,
+            format: Default::default(),
+            offers_vote: false,
             fresh_seed: || FRESH_SEED,
         };
         Self {
@@ -196,14 +198,48 @@ fn the_command_lines_password_and_bots_are_filled_in_for_hosting() {
     test.menu.defaults.password = Some("sesame".into());
     test.menu.defaults.bots = 4;
     test.open(4);
-    assert_eq!(
-        test.press(&[Enter]),
-        Some(MenuChoice::Host {
-            maps: vec![],
-            bots: 4,
-            password: Some("sesame".into())
-        })
+    let Some(MenuChoice::Host(game)) = test.press(&[Enter]) else {
+        panic!("nothing was hosted");
+    };
+    assert_eq!((game.maps, game.bots), (vec![], 4));
+    assert_eq!(game.password.as_deref(), Some("sesame"));
+}
+
+#[test]
+fn a_host_names_the_game_and_chooses_its_mode_its_vote_and_a_folder() {
+    let mut test = TestMenu::new();
+    test.open(4);
+    test.press(&[Tab, Tab]);
+    test.send(typed("Friday"));
+    test.press(&[
+        Tab, Tab, Tab, Tab, ArrowRight, Tab, ArrowRight, Tab, ArrowRight, Tab, ArrowRight, Tab,
+        Enter,
+    ]);
+    assert!(
+        test.poll()
+            .iter()
+            .any(|request| matches!(request, PlatformRequest::ListFolder(_)))
     );
+    let listing = crate::platform::FolderListing {
+        path: "/maps".into(),
+        folders: Vec::new(),
+        maps: 2,
+    };
+    test.receive(PlatformEvent::FolderListed(Ok(listing)));
+    test.send(None);
+    test.press(&[Tab, Tab, Enter]);
+    test.send(None);
+
+    let Some(MenuChoice::Host(game)) = test.press(&[Enter]) else {
+        panic!("nothing was hosted");
+    };
+    assert_eq!(game.name.as_deref(), Some("Friday"));
+    assert_eq!(
+        (game.format.mode.name(), game.format.races),
+        ("knockout", 6)
+    );
+    assert!(game.offers_vote);
+    assert_eq!(game.maps, [PlaylistItem::Argument("/maps".into())]);
 }
 
 #[test]
@@ -217,7 +253,7 @@ fn an_input_methods_text_reaches_a_field_and_only_a_field_asks_for_it() {
     assert!(test.menu.is_typing());
     test.send(typed("Zo"));
     test.send(Some(UiEvent::Text("ë".into())));
-    test.press(&[Tab]);
+    test.press(&[Tab, Tab, Tab]);
     assert!(!test.menu.is_typing());
     assert_eq!(test.settings.name, "Zoë");
 }

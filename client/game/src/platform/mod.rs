@@ -84,6 +84,10 @@ pub enum PlatformRequest {
     SummariseReplays(Vec<PathBuf>),
     /// Read a replay that was listed or dropped. Answered by [`PlatformEvent::ReplayOpened`].
     OpenReplay(PathBuf),
+    /// Answered by [`PlatformEvent::FolderListed`].
+    ListFolder(PathBuf),
+    /// Open this link in the system's browser. Only a failure is answered, with [`PlatformEvent::NotOpened`].
+    OpenLink(String),
     /// In a browser, ask the player for files. Any that they give come as [`PlatformEvent::FilesOpened`].
     PickFiles(FilePicker),
     /// In a browser, load the page again.
@@ -95,6 +99,8 @@ pub enum PlatformEvent {
     /// A session has finished closing, after [`SessionHandle::leave`].
     SessionClosed(Result<(), SessionFailure>),
     NotSaved(String),
+    NotOpened(String),
+    FolderListed(Result<FolderListing, String>),
     /// All the art that was pending has arrived.
     ArtArrived,
     /// The maps and replays among the files that a page was given, or why they cannot be read.
@@ -120,6 +126,15 @@ pub enum PlatformEvent {
         path: PathBuf,
         replay: Result<Replay, String>,
     },
+}
+
+/// What is in a folder.
+pub struct FolderListing {
+    /// Its absolute path.
+    pub path: PathBuf,
+    pub folders: Vec<PathBuf>,
+    /// How many `.cub` files it has.
+    pub maps: usize,
 }
 
 /// A copy of a frame.

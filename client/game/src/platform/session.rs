@@ -3,6 +3,7 @@
 use cubrace_assets::{Diagnostics, LoadError};
 use cubrace_core::digest::Digest;
 use cubrace_core::map::Rgb;
+use cubrace_core::mode::SeriesFormat;
 use cubrace_core::protocol::DisconnectReason;
 use cubrace_core::sim::Buttons;
 use cubrace_room::PlaylistItem;
@@ -39,6 +40,11 @@ pub enum SessionTarget {
 pub struct LocalGame {
     /// The maps to race in turn. With none, the server's default list.
     pub maps: Vec<PlaylistItem>,
+    /// The name under which it is listed. With none, the host's own.
+    pub name: Option<String>,
+    pub format: SeriesFormat,
+    /// Whether racers vote on each next map.
+    pub offers_vote: bool,
     pub bots: usize,
     /// Whether to guess past the errors in a map.
     pub lenient: bool,
@@ -52,6 +58,8 @@ pub struct LocalGame {
     pub is_campaign: bool,
     /// Whether the first race waits until the host starts it.
     pub holds_lobby: bool,
+    /// Whether to open the board in the system's browser, once the server is up.
+    pub opens_board: bool,
 }
 
 /// A game on another server.

@@ -259,5 +259,7 @@ fn room_member(id: RacerId, racer: &RecordedRacer) -> RoomMember {
         is_ready: true,
         is_away: false,
         points: 0,
+        is_out: false,
+        is_muted: false,
     }
 }

@@ -35,6 +35,7 @@ fn two_in_a_corridor() -> ReplayViewer {
         racer(Buttons::FORWARD),
     ];
     let mut recording = Recording {
+        mode: Default::default(),
         racers: entrants,
         spans: None,
         length: Tick(600),

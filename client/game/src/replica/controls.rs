@@ -48,6 +48,10 @@ pub enum PlayerCommand {
     WatchPrevious,
     /// Retire from this race.
     GiveUp,
+    /// In time attack, go back to the start for another try.
+    Retry,
+    /// Vote for this option of the ballot.
+    Vote(u8),
     /// Stop or restart the clock. It has effect only in solo play.
     Pause(bool),
     /// A command that only the room's host may give.
@@ -70,8 +74,25 @@ impl Replica {
             PlayerCommand::WatchNext => self.watch_another(WatchStep::Next),
             PlayerCommand::WatchPrevious => self.watch_another(WatchStep::Previous),
             PlayerCommand::GiveUp => self.give_up(),
+            PlayerCommand::Retry => self.retry(),
+            PlayerCommand::Vote(option) => self.vote(option),
             PlayerCommand::Pause(paused) => self.controls.paused = paused,
             PlayerCommand::Host(command) => self.send(ClientMessage::Host(command)),
+        }
+    }
+
+    fn retry(&mut self) {
+        if let Some(race) = &mut self.race
+            && race.can_retry()
+        {
+            race.wants_retry = true;
+        }
+    }
+
+    fn vote(&mut self, option: u8) {
+        if let Some(vote) = self.race.as_mut().and_then(|race| race.vote.as_mut()) {
+            vote.own = Some(option);
+            self.send(ClientMessage::Vote(option));
         }
     }
 
@@ -99,7 +120,8 @@ impl Replica {
         let own_id = self.own_id()?;
         let has_finished = |id| {
             let mut leaders = race.standings.top.iter();
-            leaders.any(|leader| leader.racer == id && leader.time.is_some())
+            !race.is_time_attack()
+                && leaders.any(|leader| leader.racer == id && leader.time.is_some())
         };
         let mut candidates = Vec::new();
         for member in self.members.values() {

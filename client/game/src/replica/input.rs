@@ -8,7 +8,7 @@ use super::{ButtonPress, Controls, UnpackedLevel};
 
 /// A source of one input for each tick: a person, or a program in their place.
 pub trait InputProvider: Send {
-    /// Starts afresh. It is called once a round, when the level is loaded.
+    /// Starts afresh. It is called when a round's level is loaded, and for each try in time attack.
     fn start_race(&mut self, _level: &UnpackedLevel) {}
 
     /// The input for the next tick.
@@ -21,6 +21,11 @@ pub trait InputProvider: Send {
 
     /// Whether it has given its last input of this race. See `Replica::is_run_confirmed`.
     fn is_exhausted(&self) -> bool {
+        false
+    }
+
+    /// Whether it goes again by itself, after a finish in time attack.
+    fn retries(&self) -> bool {
         false
     }
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use cubrace_core::codec::DecodeError;
 use cubrace_core::protocol::{
-    GhostRecording, MAX_ROOM_MEMBERS, RaceResults, RacerId, RoomMember, RoundId, RoundInfo,
-    ServerMessage, Welcome,
+    Ballot, GhostRecording, MAX_CHAT_LINES, MAX_ROOM_MEMBERS, RaceResults, RacerId, RoomMember,
+    RoundId, RoundInfo, ServerMessage, TimelineState, Welcome,
 };
 use cubrace_core::replay::{Recording, Replay};
 use cubrace_core::sim::RaceEvent;
@@ -15,9 +15,7 @@ use cubrace_core::time::{Millis, Tick};
 use super::clock::ClockSync;
 use super::race::ClientRace;
 use super::{ConfirmedEvent, DoorState, GhostChoice, PlayerCommand, Replica, ReplicaOutput};
-use crate::view::{ChatLine, FeedbackEvent};
-
-const MAX_CHAT_LINES: usize = 50;
+use crate::view::{ChatLine, FeedbackEvent, VoteView};
 
 impl Replica {
     /// Handles a reliable message.
@@ -42,19 +40,22 @@ impl Replica {
                     race.standings = standings;
                 }
             }
-            ServerMessage::Timeline(state) => {
-                if let Some(race) = &mut self.race {
-                    let had_body = race.predicted_body().is_some();
-                    race.apply_timeline(*state, &mut self.outputs);
-                    // A new session may take over a racer who has long since turned from the start.
-                    if !had_body
-                        && let Some(own) = &race.prediction
-                        && own.confirmed.tick() > Tick(0)
-                    {
-                        self.controls.look = own.racer().body.heading.degrees();
-                    }
+            ServerMessage::Timeline(state) => self.on_timeline(*state),
+            ServerMessage::BestTry(run) => {
+                if let Some(race) = &mut self.race
+                    && self.ghost_choice != GhostChoice::None
+                {
+                    race.offer_ghost(run);
                 }
             }
+            ServerMessage::OffersVote(offers_vote) => self.offers_vote = offers_vote,
+            ServerMessage::Ballot(ballot) => self.on_ballot(ballot),
+            ServerMessage::Votes(count) => {
+                if let Some(vote) = self.race.as_mut().and_then(|race| race.vote.as_mut()) {
+                    vote.count = count;
+                }
+            }
+            ServerMessage::EraseChat(authors) => self.erase_chat(&authors),
             ServerMessage::Spans { first, spans } => {
                 if let Some(race) = &mut self.race {
                     race.add_spans(first, &spans);
@@ -167,14 +168,51 @@ impl Replica {
         }
     }
 
-    fn on_chat(&mut self, from: Option<RacerId>, text: String) {
+    fn on_chat(&mut self, author: Option<RacerId>, text: String) {
         let chat = Arc::make_mut(&mut self.chat);
         if chat.len() == MAX_CHAT_LINES {
             chat.pop_front();
         }
-        let from = from.and_then(|id| self.members.get(&id).cloned());
-        chat.push_back(ChatLine { from, text });
+        let from = author.and_then(|id| self.members.get(&id).cloned());
+        chat.push_back(ChatLine { author, from, text });
         self.feedback.push(FeedbackEvent::Chat);
+    }
+
+    fn erase_chat(&mut self, authors: &[RacerId]) {
+        let is_erased =
+            |line: &ChatLine| line.author.is_some_and(|author| authors.contains(&author));
+        Arc::make_mut(&mut self.chat).retain(|line| !is_erased(line));
+    }
+
+    fn on_ballot(&mut self, ballot: Arc<Ballot>) {
+        if let Some(race) = &mut self.race
+            && race.round.id == ballot.round
+            && race.vote.is_none()
+            && ballot.options.len() <= Ballot::MAX_OPTIONS
+        {
+            race.vote = Some(VoteView {
+                ballot,
+                count: Default::default(),
+                own: None,
+            });
+        }
+    }
+
+    fn on_timeline(&mut self, state: TimelineState) {
+        let Some(race) = &mut self.race else { return };
+        let had_body = race.predicted_body().is_some();
+        let origin = race.origin;
+        race.apply_timeline(state, &mut self.outputs);
+        let is_new_try = race.origin != origin;
+        if is_new_try && let Some(level) = &self.last_level {
+            self.input.start_race(level);
+        }
+        // A new session may take over a racer who has long since turned from the start.
+        if let Some(own) = &race.prediction
+            && (is_new_try || !had_body && own.confirmed.tick() > Tick(0))
+        {
+            self.controls.look = own.racer().body.heading.degrees();
+        }
     }
 
     fn on_started(&mut self, racers: u32) {
@@ -213,6 +251,8 @@ impl Replica {
         {
             race.placed = Some((time, place));
             race.confirm_finish(time, &mut self.outputs);
+            race.best_time = Some(race.best_time.map_or(time, |best| best.min(time)));
+            race.wants_retry |= race.is_time_attack() && self.input.retries();
             self.report(ConfirmedEvent::Finish { time, place });
         }
     }
@@ -225,12 +265,19 @@ impl Replica {
         race.results = Some(results.clone());
         // The message with the player's place may have been lost with a connection.
         let own_id = race.own_id;
-        if let Some(own) = results.standings.iter().find(|line| line.id == own_id)
+        if !race.is_time_attack()
+            && let Some(own) = results.standings.iter().find(|line| line.id == own_id)
             && let Some(time) = own.time
         {
             self.on_placed(time, own.place);
         }
-        self.report(ConfirmedEvent::Results(results));
+        if results.has_podium() {
+            self.feedback.push(FeedbackEvent::Podium);
+        }
+        self.report(ConfirmedEvent::Results(results.clone()));
+        if results.series.is_final {
+            self.report(ConfirmedEvent::Series(results));
+        }
     }
 
     fn on_ghosts(
@@ -248,6 +295,9 @@ impl Replica {
                 GhostChoice::Own => own,
                 GhostChoice::Record => record,
             };
+            if let Some(ghost) = race.pending_ghost.clone() {
+                race.offer_ghost(ghost);
+            }
         }
     }
 

@@ -70,6 +70,7 @@ pub struct Replica {
     welcome: Option<Welcome>,
     members: Arc<BTreeMap<RacerId, RoomMember>>,
     chat: Arc<VecDeque<ChatLine>>,
+    offers_vote: bool,
     clock: ClockSync,
     snapshot_reader: SnapshotReader,
     /// The room tick of the newest snapshot on this connection.
@@ -95,6 +96,7 @@ impl Replica {
             welcome: None,
             members: Arc::default(),
             chat: Arc::default(),
+            offers_vote: false,
             clock: ClockSync::default(),
             snapshot_reader: SnapshotReader::default(),
             newest_snapshot: None,
@@ -230,6 +232,7 @@ impl Replica {
         let is_about_to_announce =
             race.is_none_or(|race| race.level.is_some() && !race.server_knows_loaded);
         let is_urgent = is_solo
+            || race.is_some_and(|race| race.wants_retry)
             || is_about_to_announce
             || !self.clock.is_synchronised()
             || self.clock.is_uplink_lossy()
@@ -258,6 +261,10 @@ impl Replica {
             packet.needs_timeline = prediction.needs_timeline;
             packet.stint = prediction.stint;
             (packet.first_tick, packet.inputs) = prediction.inputs_to_send();
+        }
+        if let Some(stint) = race.stint_to_retry() {
+            packet.stint = stint;
+            packet.wants_retry = true;
         }
         self.outputs
             .push_back(ReplicaOutput::Datagram(packet.encode()));

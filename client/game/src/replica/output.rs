@@ -54,6 +54,8 @@ pub enum ConfirmedEvent {
     Finish { time: Millis, place: u32 },
     /// The race is over.
     Results(Arc<RaceResults>),
+    /// These results, which have just been reported, end a series.
+    Series(Arc<RaceResults>),
 }
 
 /// What happened at a door.

@@ -6,7 +6,7 @@ use cubrace_core::geometry::Heading;
 use cubrace_core::map::{Map, Rgb};
 use cubrace_core::protocol::RacerId;
 use cubrace_core::sim::{Body, door_in_reach};
-use cubrace_core::time::{Millis, ticks_to_duration};
+use cubrace_core::time::{Millis, Tick, ticks_to_duration};
 use cubrace_render::scene::{Entity, EntityKind, Pose, Scene};
 
 use super::Replica;
@@ -22,6 +22,7 @@ impl Replica {
             welcome: self.welcome.clone(),
             members: self.members.clone(),
             chat: self.chat.clone(),
+            offers_vote: self.offers_vote,
             network: self.network_stats(now),
             ..RaceView::default()
         };
@@ -37,9 +38,14 @@ impl Replica {
         view.level = Some(level.clone());
         view.phase = self.phase(race, now);
         view.standings = race.standings.clone();
+        view.best_time = race.best_time.filter(|_| race.is_time_attack());
+        view.is_retry = race.origin > Tick(0);
+        view.vote = race.vote.clone();
         view.ghost_time = race.ghost.as_ref().map(|ghost| ghost.time());
         if let Some(deadline) = race.standings.deadline {
-            view.time_left = Some(ticks_to_duration(deadline.0 as f64 - race.own_time));
+            view.time_left = Some(ticks_to_duration(
+                deadline.since(race.origin) as f64 - race.own_time,
+            ));
         }
         view.clock = clock_reading(race.own_time);
         view.scene = Scene::at_start(level.map());

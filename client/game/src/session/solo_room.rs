@@ -121,6 +121,8 @@ impl<Store: BestRunStore> SoloRoom<Store> {
             }
             RoomOutput::Message(..)
             | RoomOutput::PreloadMap { .. }
+            | RoomOutput::LoadCandidates { .. }
+            | RoomOutput::Ban { .. }
             | RoomOutput::SeatFreed(_)
             | RoomOutput::RoundOpened
             | RoomOutput::Log(_) => {}

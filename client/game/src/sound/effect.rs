@@ -28,6 +28,8 @@ pub enum SoundEffect {
     Respawn,
     Finish,
     Chat,
+    /// A drum roll while the podium rises, and then a fanfare.
+    Podium,
 }
 
 /// The pitch of the note C5, in hertz. The tunes are all in C major, so any two may overlap.
@@ -83,6 +85,25 @@ impl SoundEffect {
                 notes
             }
             Self::Chat => tune(Sine, &[16, 12], 0.07, 0.14, 0.13),
+            Self::Podium => {
+                let mut notes = vec![
+                    note(Noise, 300.0, 1.6, 0.3)
+                        .sliding_to(1200.0)
+                        .swelling()
+                        .at(1.1),
+                    thud(1.1),
+                    thud(1.9),
+                ];
+                let call = tune(Square, &[0, 0, 4, 7, 4, 7], 0.0, 0.16, 0.16);
+                let chord = tune(Bell, &[0, 7, 12, 16, 19], 0.0, 1.6, 0.1);
+                notes.extend(
+                    (0u8..)
+                        .zip(call)
+                        .map(|(beat, note)| note.at(2.7 + 0.13 * f32::from(beat))),
+                );
+                notes.extend(chord.into_iter().map(|note| note.at(3.5)));
+                notes
+            }
         }
     }
 }
@@ -120,6 +141,7 @@ mod tests {
             Respawn,
             Finish,
             Chat,
+            Podium,
             MenuMove,
             MenuSelect,
         ];

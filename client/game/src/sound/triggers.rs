@@ -82,6 +82,7 @@ fn sound_for(event: &FeedbackEvent, listener: Pose) -> Option<Sound> {
         FeedbackEvent::LeverPulled(cell) => (SoundEffect::Lever, Some(cell)),
         FeedbackEvent::FireballLaunched(cell) => (SoundEffect::Launch, Some(cell)),
         FeedbackEvent::Chat => (SoundEffect::Chat, None),
+        FeedbackEvent::Podium => (SoundEffect::Podium, None),
     };
     let gain = match source {
         Some(cell) => StereoGain::for_source(cell.centre().in_cells(), listener)?,

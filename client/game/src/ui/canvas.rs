@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 
 use cubrace_assets::bundle::AssetBundle;
+use cubrace_core::digest::Digest;
+use cubrace_core::map::Rgb;
 use cubrace_render::Frame;
 use cubrace_render::surface::{Mask, PixelRect, Surface};
 use fearless_simd::Level;
@@ -10,7 +12,7 @@ use qrcodegen::QrCode;
 
 use super::display::ScreenLayout;
 use super::font::Font;
-use super::picture::ImageCache;
+use super::picture::{ImageCache, PictureSource};
 use super::{Colour, DisplayMetrics, Picture, Rect, ScreenShape, ShownField, Typeface, UiPoint};
 use crate::settings::Control;
 
@@ -139,13 +141,33 @@ impl<'a> Canvas<'a> {
 
     /// Draws the bundled image called `name`, scaled to `rect`.
     pub fn bundled_image(&mut self, name: &str, rect: Rect, opacity: f32) {
-        self.draw_picture(name, None, rect, opacity);
+        self.draw_picture(name, PictureSource::Bundled, rect, opacity);
+    }
+
+    /// Draws an image file, scaled to `rect`.
+    pub fn encoded_image(&mut self, file: &[u8], rect: Rect) {
+        self.draw_picture(
+            &Digest::of(file).to_string(),
+            PictureSource::Encoded(file),
+            rect,
+            1.0,
+        );
+    }
+
+    /// Draws a racer who faces the viewer, and stands on the bottom edge of the square `rect`.
+    pub fn racer(&mut self, colour: Rgb, rect: Rect) {
+        self.draw_picture(
+            &format!("racer/{}", colour.pixel()),
+            PictureSource::Racer(colour),
+            rect,
+            1.0,
+        );
     }
 
     /// Draws `picture` scaled to `rect`. The scaled copy is cached under `name`, which must be
     /// unique to this picture.
     pub fn picture(&mut self, name: &str, picture: &Picture, rect: Rect) {
-        self.draw_picture(name, Some(picture), rect, 1.0);
+        self.draw_picture(name, PictureSource::Pixels(picture), rect, 1.0);
     }
 
     /// Fills `rect` with a grid of opaque squares, of which (0, 0) begins at `origin`. `colour` is
@@ -186,14 +208,14 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    fn draw_picture(&mut self, name: &str, original: Option<&Picture>, rect: Rect, opacity: f32) {
+    fn draw_picture(&mut self, name: &str, source: PictureSource, rect: Rect, opacity: f32) {
         let area = self.to_pixel_rect(rect);
         if area.intersection(self.surface.clip).is_empty() {
             return;
         }
         // Not the area's own size, which varies by a pixel as the picture moves.
         let size = [rect.width, rect.height].map(|side| (side * self.scale).round() as usize);
-        if let Some(picture) = self.resources.images.get_or_resize(name, original, size) {
+        if let Some(picture) = self.resources.images.get_or_resize(name, source, size) {
             self.surface
                 .blit(picture.as_image(), [area.left, area.top], opacity);
         }

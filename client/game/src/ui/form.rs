@@ -165,8 +165,13 @@ impl<'c, 'a> Form<'c, 'a> {
         }
     }
 
+    /// Whether the keys went to a text field when the form was last run.
+    pub fn is_typing(&self) -> bool {
+        self.focus.is_on_text_field
+    }
+
     /// Returns the keyboard focus to the first widget.
-    pub(super) fn reset_focus(&mut self) {
+    pub fn reset_focus(&mut self) {
         self.focus.keyboard = None;
     }
 

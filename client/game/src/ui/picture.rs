@@ -3,14 +3,16 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::io::Cursor;
 
 use cubrace_assets::bundle::AssetBundle;
-use cubrace_core::map::Bitmap;
+use cubrace_core::map::{Bitmap, Rgb};
 use cubrace_render::surface::ArgbImage;
 
 /// The cache is emptied once it holds more than this, since resizing the window asks for every
 /// size in turn.
 const MAX_CACHED: usize = 48;
+const RACER_SHEET_COLUMNS: u32 = 8;
 
 /// An image in the pixel format that the UI blends.
 #[derive(Clone, Debug, Default)]
@@ -61,6 +63,18 @@ impl Picture {
     }
 }
 
+/// Where a cached picture comes from.
+#[derive(Clone, Copy)]
+pub enum PictureSource<'a> {
+    /// The bundled art of the picture's name.
+    Bundled,
+    Pixels(&'a Picture),
+    /// An image file. If it is damaged, the picture is blank.
+    Encoded(&'a [u8]),
+    /// A racer of this colour, who faces the viewer.
+    Racer(Rgb),
+}
+
 /// Resized pictures, by name and size.
 pub struct ImageCache {
     bundle: &'static AssetBundle,
@@ -75,12 +89,12 @@ impl ImageCache {
         }
     }
 
-    /// The picture called `name` at `size`, resized on first use from `original`, or else from the
-    /// bundled art of that name. None if there is neither, or none yet.
+    /// The picture called `name` at `size`, resized on first use from `source`. None if that is art which
+    /// is missing, or yet to come.
     pub fn get_or_resize(
         &mut self,
         name: &str,
-        original: Option<&Picture>,
+        source: PictureSource,
         size: [usize; 2],
     ) -> Option<&Picture> {
         if self.pictures.len() > MAX_CACHED {
@@ -90,9 +104,11 @@ impl ImageCache {
             Entry::Occupied(cached) => return Some(cached.into_mut()),
             Entry::Vacant(vacancy) => vacancy,
         };
-        let source = match original {
-            Some(original) => original.to_bitmap(),
-            None => bundled_art(self.bundle, name)?,
+        let source = match source {
+            PictureSource::Bundled => bundled_art(self.bundle, name)?,
+            PictureSource::Pixels(original) => original.to_bitmap(),
+            PictureSource::Encoded(file) => decode(file),
+            PictureSource::Racer(colour) => racer(self.bundle, colour)?,
         };
         let [width, height] = size;
         Some(vacancy.insert(Picture::from_bitmap(
@@ -104,19 +120,49 @@ impl ImageCache {
 /// The bundled image called `name`. A sprite sheet is cropped to its first, square frame.
 fn bundled_art(bundle: &AssetBundle, name: &str) -> Option<Bitmap> {
     let art = bundle.art(name)?;
-    if !name.starts_with("sprite/") {
-        return Some(art);
+    if name.starts_with("sprite/") {
+        return Some(first_frame(&art, art.height));
     }
-    let side = art.height;
+    Some(art)
+}
+
+fn first_frame(sheet: &Bitmap, side: u32) -> Bitmap {
     let mut rgba = Vec::new();
     for y in 0..side {
         for x in 0..side {
-            rgba.extend(art.pixel(x, y));
+            rgba.extend(sheet.pixel(x, y));
         }
     }
-    Some(Bitmap {
+    Bitmap {
         width: side,
         height: side,
         rgba,
-    })
+    }
+}
+
+fn racer(bundle: &AssetBundle, Rgb(tint): Rgb) -> Option<Bitmap> {
+    let sheet = bundle.art("sprite/racer")?;
+    let mut figure = first_frame(&sheet, sheet.width / RACER_SHEET_COLUMNS);
+    for pixel in figure.rgba.chunks_mut(4) {
+        for (channel, tint) in pixel.iter_mut().zip(tint) {
+            *channel = (u16::from(*channel) * u16::from(tint) / 255) as u8;
+        }
+    }
+    Some(figure)
+}
+
+fn decode(file: &[u8]) -> Bitmap {
+    let Ok(decoded) = cubrace_assets::decode_image(Cursor::new(file)) else {
+        return Bitmap {
+            width: 1,
+            height: 1,
+            rgba: vec![0; 4],
+        };
+    };
+    let image = decoded.image.into_rgba8();
+    Bitmap {
+        width: image.width(),
+        height: image.height(),
+        rgba: image.into_raw(),
+    }
 }

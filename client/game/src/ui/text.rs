@@ -96,6 +96,24 @@ impl Canvas<'_> {
         width
     }
 
+    /// Like [`Self::label`], but a line that is too wide is first made smaller, down to 60% of its size.
+    pub fn fitted_label(&mut self, text: &str, rect: Rect, style: TextStyle) -> f32 {
+        let width = self.measure(text, style);
+        let scale = if width > rect.width {
+            (0.94 * rect.width / width).max(0.6)
+        } else {
+            1.0
+        };
+        self.label(
+            text,
+            rect,
+            TextStyle {
+                size: style.size * scale,
+                ..style
+            },
+        )
+    }
+
     /// Draws wrapped text from the top of `rect`, as many lines as fit.
     pub fn paragraph(&mut self, text: &str, mut rect: Rect, style: TextStyle) {
         let max_lines = (rect.height / style.line_height() + 0.01) as usize;

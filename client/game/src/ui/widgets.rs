@@ -58,6 +58,40 @@ impl Form<'_, '_> {
         response
     }
 
+    /// Adds a row of tabs that fills `strip`, and moves `current` to the one that is pressed.
+    pub fn tabs<T: Copy + PartialEq>(
+        &mut self,
+        strip: Rect,
+        (current, tabs): (&mut T, &[T]),
+        name: impl Fn(T) -> String,
+    ) {
+        for (&tab, rect) in tabs.iter().zip(strip.grid(tabs.len(), 1, 8.0)) {
+            if self.card(rect).pressed {
+                *current = tab;
+            }
+            let colour = if *current == tab {
+                Colour::CYAN
+            } else {
+                Colour::MUTED
+            };
+            self.canvas.label(
+                &name(tab),
+                rect,
+                TextStyle::bold(15.0).colour(colour).centred(),
+            );
+            if *current == tab {
+                self.canvas
+                    .rounded_rect(rect.centred(40.0, 3.0).moved(0.0, 13.0), 2.0, colour);
+            }
+        }
+    }
+
+    /// Adds a row that is either "Yes" or "No".
+    pub fn switch(&mut self, rect: Rect, label: &str, value: &mut bool) {
+        let name = |is_on| if is_on { "Yes" } else { "No" }.into();
+        self.choice(rect, label, (value, &[false, true]), name);
+    }
+
     /// Adds a row that cycles `value` through `choices`. A value that is not among them stays
     /// until the first step, which goes to the first choice.
     pub fn choice<T: Copy + PartialEq>(

@@ -64,8 +64,8 @@ fn confirmed_tick(rig: &Rig) -> u64 {
 
 /// How far east the server has the first racer.
 fn true_x(rig: &Rig) -> f64 {
-    let bodies = rig.room.overview().bodies;
-    bodies[&rig.clients[0].id.unwrap()].position.in_cells()[0]
+    let view = rig.room.view_of(rig.clients[0].id.unwrap()).unwrap();
+    view.racer.body.position.in_cells()[0]
 }
 
 const CHARGE: Input = Input {

@@ -147,7 +147,7 @@ fn a_race_that_nobody_finishes_ends_after_five_minutes_but_a_lone_racer_has_no_l
 }
 
 #[test]
-fn machines_start_no_grace_and_score_nothing_while_a_person_races() {
+fn machines_start_no_grace_and_autopilots_score_nothing_while_a_person_races() {
     let mut rig = Rig::new(
         &corridor(14),
         RoomSettings {
@@ -174,7 +174,7 @@ fn machines_start_no_grace_and_score_nothing_while_a_person_races() {
             .iter()
             .map(|line| (line.time.is_some(), line.points))
             .collect::<Vec<_>>(),
-        [(true, 0), (true, 0), (true, 0), (true, 10)]
+        [(true, 0), (true, 7), (true, 4), (true, 2)]
     );
 }
 
@@ -183,7 +183,10 @@ fn points_add_up_over_a_series_and_then_start_again() {
     let mut rig = Rig::new(
         &corridor(3),
         RoomSettings {
-            series: 2,
+            format: cubrace_core::mode::SeriesFormat {
+                races: 2,
+                ..Default::default()
+            },
             ..settings(2)
         },
         1,
@@ -201,7 +204,7 @@ fn points_add_up_over_a_series_and_then_start_again() {
                 .collect()
         })
         .collect();
-    assert_eq!(totals, [[10, 8], [20, 16], [10, 8]]);
+    assert_eq!(totals, [[6, 3], [12, 6], [6, 3]]);
 }
 
 #[test]
@@ -254,12 +257,12 @@ fn points_follow_the_key_of_a_racer_who_leaves_and_comes_back() {
     };
     rig.join(script("30\n999 forward"), FAR);
     let first_visit = rejoin(&mut rig);
-    assert_eq!(total_points(&mut rig, "back"), 10);
+    assert_eq!(total_points(&mut rig, "back"), 6);
     rig.clients[first_visit].leave();
     rig.run_until_ended(first_visit);
     let second_visit = rejoin(&mut rig);
     let view = rig.run_for(30).view(second_visit);
-    assert_eq!(view.members[&view.welcome.unwrap().id].points, 10);
+    assert_eq!(view.members[&view.welcome.unwrap().id].points, 6);
 }
 
 #[test]
@@ -279,12 +282,12 @@ fn a_racer_who_leaves_before_the_results_and_comes_back_still_scores() {
     rig.run_until(|rig| rig.clients[hasty].finish().is_some());
     rig.clients[hasty].leave();
     rig.run_until_ended(hasty);
-    assert_eq!(total_points(&mut rig, "hasty"), 10);
+    assert_eq!(total_points(&mut rig, "hasty"), 6);
     let back = rig.join_as(Pilot::Autopilot, PERFECT, |hello| {
         hello.name = "hasty".into()
     });
     let view = rig.run_for(30).view(back);
-    assert_eq!(view.members[&view.welcome.unwrap().id].points, 10);
+    assert_eq!(view.members[&view.welcome.unwrap().id].points, 6);
 }
 
 #[test]

@@ -53,6 +53,8 @@ pub fn new_app(options: &UrlOptions, typeface: Typeface) -> App {
         is_unattended: driver != DriverKind::Person,
         password: None,
         bots: 0,
+        format: Default::default(),
+        offers_vote: false,
         lenient: false,
         fresh_seed: page::fresh_seed,
         profiling_clock: page::now,

@@ -223,11 +223,12 @@ impl Driver {
     }
 
     fn report(&mut self, event: &ConfirmedEvent) {
-        if let (ConfirmedEvent::Joined { .. }, Link::Remote(link)) = (event, &self.link)
+        if let (ConfirmedEvent::Joined { name, .. }, Link::Remote(link)) = (event, &self.link)
             && let Some(token) = self.session.replica.reconnect_token()
         {
             self.hello.token = Some(token);
             seat::remember(&self.hello, token, link.password.clone());
+            seat::remember_name(name);
         }
         self.print(event.into());
     }

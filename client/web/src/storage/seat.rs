@@ -55,6 +55,11 @@ pub fn remember(hello: &Hello, token: ReconnectToken, password: Option<String>) 
     let _ = page::write_text(SESSION, KEY, Some(&page::to_json(&seat)));
 }
 
+/// Notes the name that the room gave, by which the board finds the racer's own row.
+pub fn remember_name(name: &str) {
+    let _ = page::write_text(LOCAL, "racer", Some(name));
+}
+
 /// Keeps a reload of this tab from joining again.
 pub fn forget() {
     let _ = page::write_text(SESSION, KEY, None);

@@ -1,7 +1,7 @@
 //! Putting a room's members on the start line.
 
 use cubrace_core::autopilot::Bot;
-use cubrace_core::protocol::{RacerId, RoundId};
+use cubrace_core::protocol::{RETRY_TICKS, RacerId, RoundId};
 use cubrace_core::replay::Recording;
 use cubrace_core::sim::{Timeline, WINDOW_TICKS};
 use cubrace_core::time::seconds;
@@ -67,7 +67,8 @@ impl ServerRace {
     ) -> RacerSlot {
         let map = course.map();
         let mut timeline = Timeline::at_start(map, index as u16);
-        if !self.begins_at_zero(seat) {
+        let is_late = !self.begins_at_zero(seat);
+        if is_late && !self.is_time_attack() {
             timeline.skip_to(map, self.limit());
         }
         let source = if let Occupant::Bot(skill) = seat.occupant
@@ -84,9 +85,14 @@ impl ServerRace {
         let participant = Participant {
             id: seat.id,
             profile: seat.profile.clone(),
-            key: seat.key,
+            entrant: seat.entrant,
+            is_banned: false,
         };
-        RacerSlot::new(participant, source, timeline)
+        let mut slot = RacerSlot::new(participant, source, timeline);
+        if is_late && self.is_time_attack() {
+            slot.begin_try(map, self.clock + RETRY_TICKS);
+        }
+        slot
     }
 
     /// The index for a new racer. Once a replay could hold no more, they replace someone who left
@@ -94,7 +100,7 @@ impl ServerRace {
     fn claim_slot(&mut self, roster: &mut Roster) -> Option<usize> {
         let has_left = |slot: &RacerSlot| {
             slot.presence == Presence::Out
-                && !slot.timeline.has_finished()
+                && slot.ranked_racer().finish_time.is_none()
                 && roster.get(slot.participant.id).is_none()
         };
         if self.slots.len() >= Recording::MAX_RACERS

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use cubrace_core::mode::GameMode;
 use cubrace_core::protocol::ServerMessage;
 use cubrace_core::replay::{RecordedRacer, Recording};
 use cubrace_core::sim::{SpanLog, Timeline};
@@ -13,7 +14,7 @@ use super::ServerRace;
 use crate::course::Course;
 use crate::racer_slot::RacerSlot;
 use crate::roster::Roster;
-use crate::{FinishedRace, RoomOutput, RoomSettings, RunKind};
+use crate::{FinishedRace, RoomOutput, RoomSettings, RunKind, Series};
 
 const MIN_TIME_LIMIT: u64 = seconds(300);
 const TIME_LIMIT_IN_PARS: u64 = 5;
@@ -68,7 +69,7 @@ impl ServerRace {
             return Tick(0);
         }
         let running = self.slots.iter().filter(|slot| slot.is_running());
-        let earliest = running.map(|slot| slot.timeline.tick()).min();
+        let earliest = running.map(RacerSlot::race_tick).min();
         earliest.unwrap_or(self.clock)
     }
 
@@ -97,9 +98,13 @@ impl ServerRace {
             return false;
         }
         let is_time_up = |deadline| self.clock >= deadline && self.settled_tick() >= deadline;
-        if self.deadline.is_some_and(is_time_up)
-            || !self.slots.iter().any(RacerSlot::can_still_finish)
-        {
+        if self.deadline.is_some_and(is_time_up) {
+            return true;
+        }
+        if self.is_time_attack() {
+            return self.have_all_guests_retired();
+        }
+        if !self.slots.iter().any(RacerSlot::can_still_finish) {
             return true;
         }
         // Nobody is kept waiting until a guest has finished or given up.
@@ -118,25 +123,35 @@ impl ServerRace {
                 .all(|slot| !slot.can_still_finish() || slot.is_idle(self.clock))
     }
 
-    /// Ranks everyone as they stand, and gives up the slots and their recordings.
-    pub fn finish(&mut self, course: &Arc<Course>) -> FinishedRace {
+    /// Ranks everyone as they stand, scores `series`, and gives up the slots and their recordings.
+    pub fn finish(&mut self, course: &Arc<Course>, series: &mut Series) -> FinishedRace {
         let placings = self.placings(course);
+        let scores = if self.is_void {
+            series.void_scores(self.slots.len())
+        } else {
+            series.score(&self.participants(), &placings)
+        };
         let log = std::mem::take(&mut self.spans).log;
         let mut participants = Vec::new();
         let mut racers = Vec::new();
         let mut unrecorded = HashMap::new();
         let mut length = Tick(0);
         for (index, slot) in std::mem::take(&mut self.slots).into_iter().enumerate() {
-            if !slot.recorder.is_complete {
-                unrecorded.insert(index, kind_without_inputs(&slot.timeline, &log));
+            let (timeline, recorder) = match slot.best_try {
+                Some(best) => *best,
+                None => (slot.timeline, slot.recorder),
+            };
+            if !recorder.is_complete {
+                unrecorded.insert(index, kind_without_inputs(&timeline, &log));
             }
-            length = length.max(slot.timeline.tick());
-            racers.push(slot.recorder.run);
+            length = length.max(timeline.tick());
+            racers.push(recorder.run);
             participants.push(slot.participant);
         }
         let changes: usize = racers.iter().map(RecordedRacer::change_count).sum();
         let recording = Recording {
-            spans: (racers.len() > 1).then_some(log),
+            mode: self.mode,
+            spans: (racers.len() > 1 || self.mode != GameMode::Race).then_some(log),
             racers,
             length,
             placings,
@@ -144,6 +159,7 @@ impl ServerRace {
         FinishedRace {
             course: course.clone(),
             participants,
+            scores,
             was_edited: self.was_edited,
             is_replayable: !self.was_edited
                 && !self.has_dropped_leaver

@@ -6,32 +6,40 @@
 
 mod admission;
 mod ending;
+mod time_attack;
 
 use std::collections::HashMap;
 
 use cubrace_core::autopilot::LookaheadBudget;
-use cubrace_core::protocol::{RIVAL_DELAY_TICKS, RacerId};
+use cubrace_core::map::Map;
+use cubrace_core::mode::{GameMode, SeriesFormat};
+use cubrace_core::protocol::{InputPacket, RIVAL_DELAY_TICKS, RacerId};
 use cubrace_core::sim::Body;
 use cubrace_core::standings::{Placing, rank};
-use cubrace_core::time::{Millis, Tick};
+use cubrace_core::time::{Millis, Tick, seconds};
 
 use crate::course::Course;
 use crate::racer_slot::{RacerSlot, StepContext};
 use crate::roster::Roster;
 use crate::span_logger::SpanLogger;
-use crate::{RoomOutput, RoomSettings, run_recorder};
+use crate::{Participant, RoomOutput, RoomSettings, run_recorder};
 
 /// When catching up in solo play, or running the bots home, the clock goes at most this many times as
 /// fast.
 const MAX_CLOCK_SPEED: u64 = 32;
+/// In solo play, a wait for the player's input that is longer than this is a pause, and is not made up.
+const MAX_SOLO_BACKLOG_TICKS: u64 = seconds(1);
 /// What all of a race's bots may spend on dodging: about a millisecond a tick, and three at once.
 const BOT_LOOKAHEAD: LookaheadBudget = LookaheadBudget::new(90_000, 30_000);
 
 /// The authoritative simulation of a race.
 pub(crate) struct ServerRace {
+    mode: GameMode,
     /// The room tick at which the race's clock reads zero.
     pub start: Tick,
     pub has_started: bool,
+    /// Whether it is not to count in the series.
+    pub is_void: bool,
     pub clock: Tick,
     /// The race tick that rivals are shown at.
     pub shown_tick: Tick,
@@ -41,7 +49,7 @@ pub(crate) struct ServerRace {
     pub deadline: Option<Tick>,
     /// Whether a finish has started the grace period.
     is_in_grace: bool,
-    /// Every finisher's time, least first.
+    /// Every finisher's time, least first. In time attack, it is their best.
     finish_times: Vec<Millis>,
     /// The slots of the finishers whose places are provisional.
     unplaced: Vec<usize>,
@@ -57,15 +65,18 @@ pub(crate) struct ServerRace {
 }
 
 impl ServerRace {
-    pub fn starting_at(start: Tick) -> Self {
+    pub fn starting_at(start: Tick, format: SeriesFormat) -> Self {
+        let is_time_attack = format.mode == GameMode::TimeAttack;
         Self {
+            mode: format.mode,
             start,
+            is_void: false,
             has_started: false,
             clock: Tick(0),
             shown_tick: Tick(0),
             slots: Vec::new(),
             spans: SpanLogger::default(),
-            deadline: None,
+            deadline: is_time_attack.then(|| Tick(format.time_limit.to_ticks())),
             is_in_grace: false,
             finish_times: Vec::new(),
             unplaced: Vec::new(),
@@ -78,11 +89,15 @@ impl ServerRace {
     }
 
     /// A race on an edited map, whose racers start from where they stood.
-    pub fn resuming(start: Tick, resume_from: HashMap<RacerId, Body>) -> Self {
+    pub fn resuming(
+        start: Tick,
+        format: SeriesFormat,
+        resume_from: HashMap<RacerId, Body>,
+    ) -> Self {
         Self {
             resume_from,
             was_edited: true,
-            ..Self::starting_at(start)
+            ..Self::starting_at(start, format)
         }
     }
 
@@ -104,12 +119,26 @@ impl ServerRace {
         bodies
     }
 
+    /// Everyone who has taken part, by slot.
+    pub fn participants(&self) -> Vec<&Participant> {
+        self.slots.iter().map(|slot| &slot.participant).collect()
+    }
+
+    /// Takes an input packet from the racer in this slot.
+    pub fn receive(&mut self, index: usize, map: &Map, packet: &InputPacket) {
+        let limit = self.limit();
+        self.slots[index].receive(map, packet, limit);
+        if packet.wants_retry {
+            self.retry(index, map, packet.stint);
+        }
+    }
+
     pub fn has_finisher(&self) -> bool {
         !self.finish_times.is_empty()
     }
 
     pub fn placings(&self, course: &Course) -> Vec<Placing> {
-        let racers = self.slots.iter().map(|slot| &slot.timeline.racer);
+        let racers = self.slots.iter().map(RacerSlot::ranked_racer);
         rank(course.map(), course.distances.as_ref(), racers)
     }
 
@@ -117,7 +146,7 @@ impl ServerRace {
     /// whichever their last packets reached.
     pub fn live_placings(&self, course: &Course) -> Vec<Placing> {
         let as_shown = |slot: &RacerSlot| {
-            let mut racer = slot.timeline.racer.clone();
+            let mut racer = slot.ranked_racer().clone();
             if slot.is_running() && slot.playout.tick() == self.shown_tick {
                 (racer.body.position, _) = slot.playout.pose();
             }
@@ -145,11 +174,18 @@ impl ServerRace {
         roster: &Roster,
         output: &mut Vec<RoomOutput>,
     ) {
-        self.update_time_limit(course, settings, roster);
+        if !self.is_time_attack() {
+            self.update_time_limit(course, settings, roster);
+        }
         self.bot_lookahead.refill();
         for _ in 0..MAX_CLOCK_SPEED {
             let is_held =
                 settings.lockstep && self.slots.iter().any(RacerSlot::is_waiting_for_input);
+            if is_held {
+                self.start = self
+                    .start
+                    .max(now.saturating_sub(self.clock.0 + MAX_SOLO_BACKLOG_TICKS));
+            }
             let is_due = now.since(self.start) > self.clock.0 && !is_held;
             if !(is_due || self.can_run_ahead(roster)) || self.is_over() {
                 break;
@@ -160,7 +196,8 @@ impl ServerRace {
     }
 
     fn can_run_ahead(&self, roster: &Roster) -> bool {
-        self.only_bots_remain()
+        !self.is_time_attack()
+            && self.only_bots_remain()
             && self.bot_lookahead.is_half_full()
             && !roster.iter().any(|seat| seat.is_spectator)
     }
@@ -180,11 +217,12 @@ impl ServerRace {
             RIVAL_DELAY_TICKS
         };
         self.shown_tick = self.clock.saturating_sub(delay);
+        let shares_doors = !self.is_time_attack();
         let mut context = StepContext {
             map: course.map(),
             clock: self.clock,
             limit: self.limit(),
-            spans: &mut self.spans,
+            spans: shares_doors.then_some(&mut self.spans),
             bot_lookahead: &mut self.bot_lookahead,
             change_limit: run_recorder::change_limit(self.slots.len()),
             output,
@@ -196,8 +234,15 @@ impl ServerRace {
             }
             slot.playout.advance(self.shown_tick);
         }
-        for index in finishers {
-            self.note_finish(index, settings);
+        if self.is_time_attack() {
+            for index in finishers {
+                self.note_try(index, output);
+            }
+            self.restart_finished_bots(course.map());
+        } else {
+            for index in finishers {
+                self.note_finish(index, settings);
+            }
         }
     }
 }

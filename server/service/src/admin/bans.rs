@@ -7,6 +7,7 @@ use anyhow::{Context, ensure};
 use cubrace_core::digest::Digest;
 use cubrace_core::protocol::DisconnectReason;
 use cubrace_core::text::pluralise;
+use tokio::sync::mpsc;
 use tracing::{info, warn};
 
 use super::ban_list::{Ban, BanList};
@@ -97,6 +98,21 @@ fn lift(bans: &mut BanList, who: &RacerSelector) -> anyhow::Result<String> {
         message += &format!(" The address {address} is still banned.");
     }
     Ok(message)
+}
+
+/// Saves the bans that a host makes in the game, until the store is dropped. [`watch_file`] then enforces
+/// them in the other rooms.
+pub async fn save_host_bans(mut to_save: mpsc::UnboundedReceiver<Ban>, store: Weak<BanStore>) {
+    while let Some(ban) = to_save.recv().await {
+        let Some(store) = store.upgrade() else { return };
+        let add = move |bans: &mut BanList| {
+            bans.add(ban);
+            Ok(())
+        };
+        if let Err(error) = store.update(add).await {
+            warn!("a ban was not saved: {error:#}");
+        }
+    }
 }
 
 /// Enforces the changes that others make to the file of bans, until the store is dropped.

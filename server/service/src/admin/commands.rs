@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
-use cubrace_core::protocol::{DisconnectReason, HostCommand};
+use cubrace_core::mode::SeriesFormat;
+use cubrace_core::protocol::{DisconnectReason, HostCommand, RacerId};
 use cubrace_core::text::pluralise;
 use cubrace_room::RoomStage;
 use tokio::task::spawn_blocking;
 
 use super::ban_store::BanStore;
 use super::selector::RacerSelector;
-use super::{AdminCommand, AdminOutcome, AdminRequest, bans, racers, record_search};
+use super::{AdminCommand, AdminOutcome, AdminRequest, RacerListing, bans, racers, record_search};
 use crate::records::RecordId;
 use crate::rooms::{RoomManager, RoomTask, room_name};
 
@@ -25,11 +26,23 @@ pub async fn execute(
 ) -> anyhow::Result<AdminOutcome> {
     let room = request.room.as_deref();
     let message = match request.command {
-        AdminCommand::List => {
-            return Ok(AdminOutcome::List {
-                racers: racers::list(manager, room).await,
-                bans: store.current().entries.clone(),
-            });
+        AdminCommand::List { filter } => {
+            let mut racers = racers::list(manager, room).await;
+            let mut bans = store.current().entries.clone();
+            if let Some(filter) = filter.map(RacerSelector::new) {
+                racers = filter.search(&racers);
+                bans = filter.search(&bans);
+            }
+            return Ok(AdminOutcome::List { racers, bans });
+        }
+        AdminCommand::Mute { who, muted } => {
+            mute(manager, &RacerSelector::new(who), muted, room).await?
+        }
+        AdminCommand::NewSeries { format } => {
+            in_room(manager, room, move |task| new_series(task, format)).await?
+        }
+        AdminCommand::Vote { offered } => {
+            in_room(manager, room, move |task| offer_vote(task, offered)).await?
         }
         AdminCommand::Kick { who } => kick(manager, &RacerSelector::new(who), room).await?,
         AdminCommand::Ban { who } => {
@@ -57,31 +70,74 @@ async fn in_room<T: Send + 'static>(
     result.with_context(|| format!("no room named {room:?} is open"))
 }
 
+/// The racers whom `who` selects. None is an error.
+async fn select_present(
+    manager: &RoomManager,
+    who: &RacerSelector,
+    room: Option<&str>,
+) -> anyhow::Result<Vec<RacerListing>> {
+    let selected = who.select_racers(&racers::list(manager, room).await)?;
+    ensure!(
+        !selected.is_empty(),
+        "nobody here answers to {who}. See `server admin list`"
+    );
+    Ok(selected)
+}
+
+async fn mute(
+    manager: &Arc<RoomManager>,
+    who: &RacerSelector,
+    muted: bool,
+    room: Option<&str>,
+) -> anyhow::Result<String> {
+    let selected = select_present(manager, who, room).await?;
+    for racer in &selected {
+        let command = HostCommand::Mute(RacerId(racer.id), muted);
+        manager
+            .run_in_room(&racer.room, move |task| task.room.apply_command(command))
+            .await;
+    }
+    let verb = if muted { "Muted" } else { "Unmuted" };
+    Ok(format!("{verb} {}.", pluralise(selected.len(), "racer")))
+}
+
 async fn kick(
     manager: &Arc<RoomManager>,
     who: &RacerSelector,
     room: Option<&str>,
 ) -> anyhow::Result<String> {
-    let kicked = who.select_racers(&racers::list(manager, room).await)?;
-    ensure!(
-        !kicked.is_empty(),
-        "nobody here answers to {who}. See `server admin list`"
-    );
+    let kicked = select_present(manager, who, room).await?;
     racers::disconnect(manager, &kicked, DisconnectReason::Kicked).await;
     Ok(format!("Kicked {}.", pluralise(kicked.len(), "racer")))
 }
 
-/// Deletes a racer's records.
+/// Deletes a racer's records and results.
 async fn forget(manager: &Arc<RoomManager>, who: &RacerSelector) -> anyhow::Result<String> {
     let matches = record_search::find(&manager.config.data_dir, who).await?;
+    let (results, records): (Vec<_>, Vec<_>) =
+        matches.rows.into_iter().partition(|id| id.is_result());
+    let records = delete_in_batches(manager, &matches.key, &records).await?;
+    let results = delete_in_batches(manager, &matches.key, &results).await?;
+    let mut message = format!("Deleted {}.", pluralise(records, "record"));
+    if results > 0 {
+        message += &format!(" Deleted {}.", pluralise(results, "race result"));
+    }
+    Ok(message)
+}
+
+async fn delete_in_batches(
+    manager: &Arc<RoomManager>,
+    key: &str,
+    rows: &[RecordId],
+) -> anyhow::Result<usize> {
     let mut deleted = 0;
-    for batch in matches.rows.chunks(FORGET_BATCH) {
+    for batch in rows.chunks(FORGET_BATCH) {
         let manager = manager.clone();
-        let key = matches.key.clone();
+        let key = key.to_owned();
         let rows = batch.to_vec();
         deleted += spawn_blocking(move || delete_rows(&manager, &key, &rows)).await??;
     }
-    Ok(format!("Deleted {}.", pluralise(deleted, "record")))
+    Ok(deleted)
 }
 
 /// Deletes one batch of records, and returns how many. Blocks.
@@ -107,6 +163,23 @@ fn hold(task: &mut RoomTask, held: bool) -> String {
         "The lobby is held.".into()
     } else {
         "The lobby is no longer held.".into()
+    }
+}
+
+fn new_series(task: &mut RoomTask, format: SeriesFormat) -> String {
+    task.room.apply_command(HostCommand::NewSeries(format));
+    format!(
+        "A new {} begins with the next race.",
+        format.mode.title().to_lowercase()
+    )
+}
+
+fn offer_vote(task: &mut RoomTask, offered: bool) -> String {
+    task.room.apply_command(HostCommand::OfferVote(offered));
+    if offered {
+        "Racers vote on each next map.".into()
+    } else {
+        "Maps come in turn.".into()
     }
 }
 

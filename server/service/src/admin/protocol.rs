@@ -2,6 +2,7 @@
 
 use std::net::IpAddr;
 
+use cubrace_core::mode::SeriesFormat;
 use cubrace_core::standings::DriverKind;
 use serde::{Deserialize, Serialize};
 
@@ -23,8 +24,10 @@ impl AdminRequest {
 /// What an admin asks for. Each `who` is a name, the start of a key, or an address.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum AdminCommand {
-    /// Lists the racers and the bans.
-    List,
+    /// Lists the racers and the bans, or those that a part of a name, a key or an address finds.
+    List { filter: Option<String> },
+    /// Keeps a racer's lines out of the chat, or stops doing so.
+    Mute { who: String, muted: bool },
     /// Disconnects a racer, who may come back.
     Kick { who: String },
     /// Bans a racer's key, or an address and the keys of the racers at it.
@@ -43,6 +46,10 @@ pub enum AdminCommand {
     Skip,
     /// Ends the race, and goes on to this map.
     Map { map: String },
+    /// Begins a new series with the next round.
+    NewSeries { format: SeriesFormat },
+    /// Sets whether racers vote on each next map.
+    Vote { offered: bool },
 }
 
 /// The result of a command, or the message of its error.
@@ -74,4 +81,5 @@ pub struct RacerListing {
     pub spectator: bool,
     /// Whether their connection is down, while their seat is kept.
     pub away: bool,
+    pub muted: bool,
 }

@@ -52,6 +52,7 @@ fn listings(room: &str, task: &RoomTask) -> Vec<RacerListing> {
         address: task.address_of(guest.id),
         spectator: guest.is_spectator,
         away: guest.is_away,
+        muted: guest.is_muted,
     });
     listings.collect()
 }

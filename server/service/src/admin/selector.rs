@@ -57,6 +57,17 @@ impl RacerSelector {
         })
     }
 
+    /// The items with the text anywhere in their name, and those with the key or at the address.
+    pub fn search<T: Selectable>(&self, items: &[T]) -> Vec<T> {
+        let wanted = self.0.to_lowercase();
+        matching(items, |item| {
+            item.name()
+                .is_some_and(|name| name.to_lowercase().contains(&wanted))
+                || self.is_key() && item.key().is_some_and(|key| key.starts_with(&wanted))
+                || self.address().is_some() && item.address() == self.address()
+        })
+    }
+
     /// As [`Self::select`], but a name or key that matches several people is an error. Two people
     /// in different rooms may share a name.
     pub fn select_racers(&self, racers: &[RacerListing]) -> anyhow::Result<Vec<RacerListing>> {

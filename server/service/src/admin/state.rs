@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use cubrace_core::digest::Digest;
 use cubrace_native::locks::{self, DataDirLock};
+use tokio::sync::mpsc;
 use tracing::info;
 
 use super::ban_store::BanStore;
@@ -29,6 +30,10 @@ impl ServerState {
         let folder_lock = locks::lock_for_use(&rooms.config.data_dir)?;
         let store = Arc::new(BanStore::open(&rooms.config.data_dir)?);
         tokio::spawn(bans::watch_file(rooms.clone(), Arc::downgrade(&store)));
+        let (host_bans, to_save) = mpsc::unbounded_channel();
+        if rooms.host_bans.set(host_bans).is_ok() {
+            tokio::spawn(bans::save_host_bans(to_save, Arc::downgrade(&store)));
+        }
         Ok(Self {
             rooms,
             name,

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
 use bytes::Bytes;
+use cubrace_core::mode::GameMode;
 use cubrace_core::protocol::ConnectRequest;
 use cubrace_core::text::{self, MAX_NAME_CHARS};
 use cubrace_native::net::Identity;
@@ -14,13 +15,14 @@ use cubrace_native::program::{self, print_line};
 use serde_json::json;
 
 use super::locator::ServerLocator;
+use super::server_args::LengthArgs;
 use crate::admin::{AdminCommand, AdminOutcome, AdminRequest, AdminResponse, Ban, RacerListing};
 
 #[derive(clap::Args)]
 pub struct AdminArgs {
     #[command(subcommand)]
     command: AdminSubcommand,
-    /// The room [default: main for hold, start, skip and map; otherwise all]
+    /// The room [default: main for hold, start, skip, map, mode and vote; otherwise all]
     #[arg(long, value_name = "NAME", global = true)]
     room: Option<String>,
     /// The server [default: the one that is running on the data folder]
@@ -35,7 +37,20 @@ pub struct AdminArgs {
 #[derive(clap::Subcommand)]
 enum AdminSubcommand {
     /// List the racers, with their keys and addresses, and the bans
-    List,
+    List {
+        /// Only those with this in their name, or with this key or address
+        filter: Option<String>,
+    },
+    /// Keep a racer's lines out of the chat, and erase those that are there
+    Mute {
+        /// A name, the first 8 or more digits of a key, or an address
+        who: String,
+    },
+    /// Let a racer chat again
+    Unmute {
+        /// A name, the first 8 or more digits of a key, or an address
+        who: String,
+    },
     /// Remove a racer, who may come back
     Kick {
         /// A name, the first 8 or more digits of a key, or an address
@@ -51,7 +66,7 @@ enum AdminSubcommand {
         /// The name, key or address, as `list` shows it
         who: String,
     },
-    /// Delete a racer's records
+    /// Delete a racer's records and results
     Forget {
         /// A name, or the first 8 or more digits of a key, as `server records` shows it
         who: String,
@@ -73,8 +88,21 @@ enum AdminSubcommand {
     Skip,
     /// End the race as it stands, and go on to this map
     Map {
-        /// A .cub file that the server can read, a bundled level, maze or maze:SEED[:WxH]
+        /// A map's name, a .cub file that the server can read, a bundled level, maze or maze:SEED[:WxH]
         map: String,
+    },
+    /// Begin a new series with the next race, with everyone at zero
+    Mode {
+        #[arg(value_name = "race|knockout|time-attack", id = "admin_mode")]
+        mode: GameMode,
+        #[command(flatten)]
+        length: LengthArgs,
+    },
+    /// Let racers choose each next map from three; `vote off` ends that
+    Vote {
+        #[arg(value_name = "on|off", default_value = "on", action = clap::ArgAction::Set, hide_possible_values = true)]
+        #[arg(value_parser = clap::builder::BoolishValueParser::new())]
+        offered: bool,
     },
 }
 
@@ -82,7 +110,13 @@ impl AdminSubcommand {
     /// The command as it is sent to the server.
     fn into_command(self) -> io::Result<AdminCommand> {
         Ok(match self {
-            Self::List => AdminCommand::List,
+            Self::List { filter } => AdminCommand::List { filter },
+            Self::Mute { who } => AdminCommand::Mute { who, muted: true },
+            Self::Unmute { who } => AdminCommand::Mute { who, muted: false },
+            Self::Mode { mode, length } => AdminCommand::NewSeries {
+                format: length.format(mode),
+            },
+            Self::Vote { offered } => AdminCommand::Vote { offered },
             Self::Kick { who } => AdminCommand::Kick { who },
             Self::Ban { who } => AdminCommand::Ban { who },
             Self::Unban { who } => AdminCommand::Unban { who },
@@ -180,6 +214,8 @@ fn print_table(racers: &[RacerListing], bans: &[Ban]) {
     for racer in racers {
         let state = if racer.away {
             "away"
+        } else if racer.muted {
+            "muted"
         } else if racer.spectator {
             "spectator"
         } else {

@@ -7,6 +7,7 @@ mod check;
 mod locator;
 mod maze;
 mod records;
+mod results;
 mod serve;
 pub mod server_args;
 mod status;
@@ -27,9 +28,11 @@ const EXAMPLES: &str = "\
 Examples:
   server                                   serve fresh mazes to the LAN and its browsers, on port 4242
   server maps/ --min-racers 4 --bots 2     race a folder's maps in turn
+  server --mode knockout --vote            run knockouts, and let racers choose the maps
   server check my.cub --plot my.png        check a map, and draw it from above
   server maze --seed 7 --size 41x41        print a maze
   server records                           list the best times
+  server results --csv > evening.csv       export every race's results
   server backup cubrace.tar                save the data folder, even while a server runs
   server status                            ask the running server how it is doing
   server admin kick NAME                   remove a racer from it
@@ -58,6 +61,8 @@ enum Command {
     Verify(verify::VerifyArgs),
     /// List the best times
     Records(records::RecordsArgs),
+    /// List every racer's result in every race, oldest first
+    Results(results::ResultsArgs),
     /// Save the data folder in one archive, even while a server is running
     Backup(backup::BackupArgs),
     /// Put a backup in the data folder, and keep the files that it replaces
@@ -113,6 +118,7 @@ fn run(arguments: Arguments, bundle: &'static AssetBundle) -> anyhow::Result<Exi
         Some(Command::Maze(maze)) => maze.run(),
         Some(Command::Verify(verify)) => verify.run(),
         Some(Command::Records(records)) => records.run(&data.app_dirs()?, bundle),
+        Some(Command::Results(results)) => results.run(&data.app_dirs()?.data),
         Some(Command::Backup(backup)) => backup.run(&data.app_dirs()?.data),
         Some(Command::Restore(restore)) => restore.run(&data.app_dirs()?.data),
         Some(Command::Status(status)) => {

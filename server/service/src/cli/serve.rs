@@ -5,7 +5,7 @@ use std::pin::pin;
 use std::process::ExitCode;
 
 use cubrace_assets::bundle::AssetBundle;
-use cubrace_core::text::{self, MAX_NAME_CHARS};
+use cubrace_core::text::{self, MAX_GAME_NAME_CHARS};
 use cubrace_native::app_dirs::AppDirs;
 use cubrace_native::maps::MapArgs;
 use cubrace_native::password::PasswordArgs;
@@ -48,7 +48,7 @@ impl ServeArgs {
             load: self.map_args.load_options(),
             config: self.server_args.config(),
             data_dir: dirs.data,
-            name: text::sanitise(&self.name, 2 * MAX_NAME_CHARS),
+            name: text::sanitise(&self.name, MAX_GAME_NAME_CHARS),
             password: self.password.read()?,
             json_output: events,
         };

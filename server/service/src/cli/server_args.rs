@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{BoolishValueParser, RangedU64ValueParser};
+use cubrace_core::mode::{GameMode, SeriesFormat};
 use cubrace_core::protocol::MAX_ROOM_MEMBERS;
+use cubrace_core::time::Millis;
 use cubrace_native::net::resolve;
 
 use crate::config::{self, ServerConfig};
@@ -52,9 +54,22 @@ pub struct ServerArgs {
     /// Computer opponents in each room, of mixed skill
     #[arg(long, value_name = "N", env = "CUBRACE_BOTS", default_value_t = 0, value_parser = count_parser(0, MAX_BOTS))]
     pub bots: usize,
-    /// Races in a series, after which points start again
-    #[arg(long, value_name = "N", env = "CUBRACE_SERIES", default_value_t = 5, value_parser = count_parser(1, 1000))]
-    pub series: usize,
+    /// race: a series on points. knockout: the slowest go out after each race. time-attack: the best of
+    /// many tries wins
+    #[arg(
+        long,
+        value_name = "race|knockout|time-attack",
+        env = "CUBRACE_MODE",
+        default_value_t
+    )]
+    pub mode: GameMode,
+
+    #[command(flatten)]
+    pub length: LengthArgs,
+
+    /// Let racers choose each next map from three
+    #[arg(long, env = "CUBRACE_VOTE", value_parser = BoolishValueParser::new())]
+    pub vote: bool,
     /// Also race whatever .cub files are in DIR, which may be empty
     #[arg(long, value_name = "DIR", env = "CUBRACE_EXTRA_MAPS")]
     pub extra_maps: Option<PathBuf>,
@@ -78,6 +93,29 @@ pub struct ServerArgs {
     pub trusted_proxy: Vec<IpAddr>,
 }
 
+/// How long a series is.
+#[derive(Clone, Debug, clap::Args)]
+pub struct LengthArgs {
+    /// Races that lead to a champion; a knockout takes 8 at most [default: 5, or 1 in time attack]
+    #[arg(long, value_name = "N", env = "CUBRACE_SERIES", value_parser = count_parser(1, SeriesFormat::MAX_RACES.into()))]
+    series: Option<usize>,
+
+    /// Seconds on each map in time attack
+    #[arg(long, value_name = "S", env = "CUBRACE_TIME_LIMIT", default_value = "180", value_parser = parse_seconds)]
+    time_limit: Duration,
+}
+
+impl LengthArgs {
+    pub fn format(&self, mode: GameMode) -> SeriesFormat {
+        let mut format = SeriesFormat::new(mode);
+        if let Some(races) = self.series {
+            format.races = races as u32;
+        }
+        format.time_limit = Millis(self.time_limit.as_millis() as u64);
+        format.clamped()
+    }
+}
+
 impl ServerArgs {
     /// The settings that the options give.
     pub fn config(&self) -> ServerConfig {
@@ -89,7 +127,8 @@ impl ServerArgs {
             countdown: self.countdown,
             grace: self.grace,
             bots: self.bots,
-            series: self.series,
+            format: self.length.format(self.mode),
+            offers_vote: self.vote,
             extra_maps: self.extra_maps.clone(),
             http: self.http,
             serves_web: !self.no_web,

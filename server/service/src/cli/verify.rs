@@ -43,7 +43,7 @@ impl VerifyArgs {
         let standings = recording.standing_lines(&placings);
         if self.json {
             program::print_line(
-                json!({ "ok": is_confirmed, "map": replay.map_name, "standings": standings }),
+                json!({ "ok": is_confirmed, "map": replay.map_name, "mode": recording.mode, "standings": standings }),
             );
         } else {
             program::print_line(&replay.map_name);

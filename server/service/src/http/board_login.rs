@@ -16,7 +16,7 @@ use crate::listener::PasswordCheck;
 
 const MAX_FORM_BYTES: usize = 16 << 10;
 const FORM_TIMEOUT: Duration = Duration::from_secs(5);
-const FORM_POLICY: &str = "default-src 'self'; img-src data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+const FORM_POLICY: &str = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
 pub struct BoardLogin {
     /// It has the port in it, because a browser shares cookies between a host's ports.

@@ -86,10 +86,13 @@ impl GameRoutes {
         let site = self
             .site
             .get_or_init(|| WebSite::new(self.bundle, Some(&self.context.state.name)));
-        if let Some(file) = site.respond(request).or_else(|| Board::static_file(path)) {
+        if let Some(file) = site
+            .respond(request)
+            .or_else(|| self.board.static_file(path))
+        {
             return file;
         }
-        if !matches!(path, "/board" | "/state.json" | "/map.png" | "/link.json") {
+        if path != "/board" && !Board::DATA_PATHS.contains(&path) {
             return response::error(StatusCode::NOT_FOUND, "");
         }
         if self.context.state.is_address_banned(address) {

@@ -52,7 +52,7 @@ impl Routes for OperatorRoutes {
             "/metrics" => response::ok(MetricsExporter::CONTENT_TYPE, self.metrics.text()),
             "/healthz" if self.state.rooms.is_healthy() => response::ok(TEXT, "ok\n"),
             "/healthz" => response::error(StatusCode::SERVICE_UNAVAILABLE, ""),
-            path => match Board::static_file(path) {
+            path => match self.board.static_file(path) {
                 Some(file) => file,
                 None => self.board.data(&request, None).await,
             },

@@ -171,7 +171,7 @@ fn files_below(folder: &'static Dir<'static>) -> Vec<&'static File<'static>> {
 
 /// A file of the client's code with its name, unless it is of a kind that is not served. A `.gz` has
 /// been compressed ahead of time.
-fn code_file(file: &'static File<'static>) -> Option<(String, SiteFile)> {
+pub(super) fn code_file(file: &'static File<'static>) -> Option<(String, SiteFile)> {
     let path = file.path().to_str()?;
     let name = path.strip_suffix(".gz").unwrap_or(path);
     let media_type = match Path::new(name).extension()?.to_str()? {

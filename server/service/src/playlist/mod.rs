@@ -2,6 +2,7 @@
 
 mod cache;
 mod loader;
+mod search;
 #[cfg(test)]
 mod tests;
 
@@ -12,12 +13,15 @@ use std::sync::Arc;
 
 use cubrace_assets::bundle::AssetBundle;
 use cubrace_assets::{LoadOptions, MapRef};
+use cubrace_core::protocol::{Ballot, BallotOption};
 use cubrace_native::maps::{self, TrackedLoadError};
+use cubrace_render::scene::Scene;
 use cubrace_room::course::Course;
-use cubrace_room::{PlaylistEntry, PlaylistItem};
+use cubrace_room::{PlaylistEntry, PlaylistItem, VoteCandidate};
 use parking_lot::Mutex;
 use tracing::{debug, warn};
 
+use crate::pictures::LevelPainter;
 use loader::MapLoader;
 
 /// A maze that is known is no maze, so the default rotation is mostly fresh ones.
@@ -67,6 +71,10 @@ impl Playlist {
         }
     }
 
+    pub fn bundle(&self) -> &'static AssetBundle {
+        self.bundle
+    }
+
     /// The first map that loads, from `start` on and round again. Those that do not are logged once and
     /// skipped. If none does, it gives the first error.
     pub fn load_from(&self, start: usize) -> Result<PlaylistEntry, TrackedLoadError> {
@@ -103,6 +111,33 @@ impl Playlist {
         Err(first_error.expect("the list has a map or an error"))
     }
 
+    /// Up to three different maps to vote on, from `start` on, each with the view from its start.
+    pub fn load_candidates(&self, start: usize) -> Vec<VoteCandidate> {
+        let mut candidates: Vec<VoteCandidate> = Vec::new();
+        let mut position = start;
+        // A playlist may have a map twice, or fewer than three.
+        for _ in 0..2 * Ballot::MAX_OPTIONS {
+            let Ok(entry) = self.load_from(position) else {
+                break;
+            };
+            position = entry.position + 1;
+            let course = &entry.course;
+            let is_same = |other: &VoteCandidate| {
+                other.entry.course.package.digest() == course.package.digest()
+            };
+            if candidates.iter().any(is_same) {
+                continue;
+            }
+            let mut painter = LevelPainter::new(course.level.clone(), self.bundle);
+            let picture = painter.jpeg(Scene::at_start(course.map()), BallotOption::PICTURE_SIZE);
+            candidates.push(VoteCandidate { entry, picture });
+            if candidates.len() == Ballot::MAX_OPTIONS {
+                break;
+            }
+        }
+        candidates
+    }
+
     /// Loads the map at `position` ahead of its turn. None if it does not load, or is a fresh maze,
     /// which would be another by then and is small anyway.
     pub fn preload(&self, position: usize) -> Option<Arc<Course>> {
@@ -114,14 +149,23 @@ impl Playlist {
         }
     }
 
-    /// Loads a map that need not be in the list. Of a folder, it is the first.
+    /// Loads a map that need not be in the list. Of a folder, it is the first. An argument that is no
+    /// `MAP` may be the name of one in the list.
     pub fn load_out_of_turn(&self, argument: &OsStr) -> Result<PlaylistEntry, TrackedLoadError> {
-        let source = maps::expand(argument, self.bundle)?.swap_remove(0);
-        let course = self.loader.get(&source).course()?;
+        let (source, course) = match maps::expand(argument, self.bundle) {
+            Ok(mut sources) => {
+                let source = sources.swap_remove(0);
+                let course = self.loader.get(&source).course()?;
+                (Some(source), course)
+            }
+            Err(error) => self
+                .find_by_name(&argument.to_string_lossy())
+                .ok_or(error)?,
+        };
         Ok(PlaylistEntry {
             position: 0,
             is_last: false,
-            source: Some(source),
+            source,
             course,
         })
     }

@@ -1,4 +1,4 @@
-//! The best times on each course, in SQLite.
+//! The best times on each course, every race's results and each room's series, in SQLite.
 //!
 //! A time is checked by the room before a [`RecordStore`] keeps it. One that depended on
 //! a rival is kept too, in a table of its own. This file opens,
@@ -10,6 +10,8 @@ mod journal;
 mod queries;
 mod read;
 mod read_only;
+mod results;
+mod saved_series;
 mod schema;
 mod store_race;
 mod write;
@@ -17,10 +19,8 @@ mod write;
 #[cfg(test)]
 mod tests;
 
-use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-use cubrace_core::digest::Digest;
 use cubrace_native::locks::{self, DataDirLock};
 use rusqlite::Connection;
 use tempfile::TempDir;
@@ -28,6 +28,8 @@ use tempfile::TempDir;
 pub use error::RecordsError;
 
 pub use read::{RecordId, RecordOwner, RecordRow};
+pub use results::ResultRow;
+pub use saved_series::{SERIES_LIFETIME, SeriesKey};
 pub use write::VerifiedRun;
 
 /// The database's name in the data folder.
@@ -37,8 +39,7 @@ pub const FILE_NAME: &str = "records.sqlite";
 pub struct RecordStore {
     path: PathBuf,
     connection: Connection,
-    /// The courses that were finished through this connection, latest first.
-    recent_courses: VecDeque<Digest>,
+
     // These two must be dropped after the connection.
     /// The temporary copy that the connection reads, if it needed one.
     _copy: Option<TempDir>,
@@ -54,7 +55,7 @@ impl RecordStore {
         Ok(Self {
             path,
             connection,
-            recent_courses: VecDeque::new(),
+
             _copy: None,
             _lock: Some(lock),
         })
@@ -83,7 +84,7 @@ impl RecordStore {
         let records = Self {
             path,
             connection,
-            recent_courses: VecDeque::new(),
+
             _copy: copy,
             _lock: None,
         };

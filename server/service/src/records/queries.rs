@@ -36,14 +36,18 @@ pub const LIST_COURSE: &str = "
     ) AS times JOIN maps USING (course)
     ORDER BY rules DESC, driver != 'person', driver, assisted, time_ms, id LIMIT -1";
 
-/// The row id, key and name of every time, and whether it is assisted.
+/// The row id, key and name of every time and result, and the number of its table.
 pub const OWNERS: &str = "
-    SELECT rowid, racer, name, FALSE FROM records
-    UNION ALL SELECT rowid, racer, name, TRUE FROM assisted_times";
+    SELECT rowid, racer, name, 0 FROM records
+    UNION ALL SELECT rowid, racer, name, 1 FROM assisted_times
+    UNION ALL SELECT rowid, racer, name, 2 FROM results";
 
-/// Deletes a row if it still belongs to this key.
-pub const DELETE: &str = "DELETE FROM records WHERE rowid = ?1 AND racer = ?2";
-pub const DELETE_ASSISTED: &str = "DELETE FROM assisted_times WHERE rowid = ?1 AND racer = ?2";
+/// For each of those tables, deletes a row if it still belongs to this key.
+pub const DELETE: [&str; 3] = [
+    "DELETE FROM records WHERE rowid = ?1 AND racer = ?2",
+    "DELETE FROM assisted_times WHERE rowid = ?1 AND racer = ?2",
+    "DELETE FROM results WHERE rowid = ?1 AND racer = ?2",
+];
 
 /// Stores the name under which a course was last raced.
 pub const UPSERT_MAP: &str = "INSERT OR REPLACE INTO maps VALUES (?1, ?2)";
@@ -56,3 +60,21 @@ pub const UPSERT_RECORD: &str =
 pub const UPSERT_ASSISTED: &str = "
     INSERT INTO assisted_times VALUES (?1, ?2, ?3, ?4, ?5, ?6, unixepoch())
     ON CONFLICT DO UPDATE SET name = ?5, time_ms = ?6, set_at = unixepoch() WHERE ?6 < time_ms";
+
+pub const INSERT_RACE: &str = "INSERT INTO races VALUES (NULL, unixepoch(), ?1, ?2, ?3, ?4)";
+
+pub const INSERT_RESULT: &str = "INSERT INTO results VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)";
+
+/// Every result, in the order in which they were stored: oldest race first, and then by place.
+pub const LIST_RESULTS: &str = "
+    SELECT race, map, name, driver, place, time_ms, points, final_place, mode, room, ended_at
+    FROM results CROSS JOIN races ON races.id = results.race
+    ORDER BY results.rowid";
+
+pub const UPSERT_SERIES: &str = "INSERT OR REPLACE INTO series VALUES (?1, ?2, unixepoch(), ?3)";
+
+/// A room's series, if it was saved in the last so many seconds.
+pub const RECENT_SERIES: &str = "
+    SELECT state FROM series WHERE game = ?1 AND room = ?2 AND saved_at > unixepoch() - ?3";
+
+pub const DELETE_OLD_SERIES: &str = "DELETE FROM series WHERE saved_at <= unixepoch() - ?1";

@@ -14,11 +14,19 @@ use serde::Serialize;
 
 use super::{RecordStore, RecordsError, queries};
 
-/// A row in one of the two tables of times.
+/// A row in one of the tables of times and results.
 #[derive(Clone, Copy)]
 pub struct RecordId {
     pub(super) row: i64,
-    pub(super) is_assisted: bool,
+    /// An index into [`queries::DELETE`].
+    pub(super) table: u8,
+}
+
+impl RecordId {
+    /// Whether it is a result in one race, and not a best time.
+    pub fn is_result(self) -> bool {
+        self.table == 2
+    }
 }
 
 /// Whose a record is.
@@ -169,8 +177,12 @@ impl RecordStore {
         visit_owners(&self.connection, visit).map_err(|error| self.classify_error(error))
     }
 
-    /// A course's best times: people's, and then those of every other kind of driver.
-    pub fn leaders(&self, course: Digest, count: u32) -> Result<Vec<RecordRow>, RecordsError> {
+    /// A course's best times by bots, autopilots and scripts, fastest first.
+    pub fn fastest_machines(
+        &self,
+        course: Digest,
+        count: u32,
+    ) -> Result<Vec<RecordRow>, RecordsError> {
         let mut machines = Vec::new();
         for driver in DriverKind::ALL {
             if driver != DriverKind::Person {
@@ -178,24 +190,12 @@ impl RecordStore {
             }
         }
         machines.sort_by_key(|record| record.time_ms);
-        let mut leaders = self.fastest(course, DriverKind::Person, count)?;
-        leaders.extend(machines);
-        leaders.truncate(count as usize);
-        Ok(leaders)
-    }
-
-    /// The leader on each of the courses that were last finished in this game, latest first. Other
-    /// courses in the file are someone's private history.
-    pub fn latest_leaders(&self, count: u32) -> Result<Vec<RecordRow>, RecordsError> {
-        let mut leaders = Vec::new();
-        for &course in self.recent_courses.iter().take(count as usize) {
-            leaders.extend(self.leaders(course, 1)?);
-        }
-        Ok(leaders)
+        machines.truncate(count as usize);
+        Ok(machines)
     }
 
     /// The best times on a course by one kind of driver, under the current rules.
-    fn fastest(
+    pub fn fastest(
         &self,
         course: Digest,
         driver: DriverKind,
@@ -251,7 +251,7 @@ fn visit_owners(
         visit(RecordOwner {
             id: RecordId {
                 row: row.get(0)?,
-                is_assisted: row.get(3)?,
+                table: row.get(3)?,
             },
             key,
             name: &name,

@@ -15,7 +15,7 @@ const APPLICATION_ID: i32 = 0x4355_4252;
 
 /// The SQL that builds the schema. The file's format version is how many of these have been
 /// applied. Add to the end; never edit one.
-const MIGRATIONS: [&str; 2] = [
+const MIGRATIONS: [&str; 3] = [
     "
     CREATE TABLE maps (course TEXT PRIMARY KEY, name TEXT NOT NULL) STRICT;
     CREATE TABLE records (
@@ -43,10 +43,42 @@ const MIGRATIONS: [&str; 2] = [
         PRIMARY KEY (course, rules, driver, racer)
     ) STRICT;
 ",
+    "
+    CREATE TABLE races (
+        id INTEGER PRIMARY KEY,
+        ended_at INTEGER NOT NULL,
+        room TEXT NOT NULL,
+        mode TEXT NOT NULL,
+        map TEXT NOT NULL,
+        course TEXT NOT NULL
+    ) STRICT;
+    CREATE TABLE results (
+        race INTEGER NOT NULL,
+        racer TEXT NOT NULL,
+        name TEXT NOT NULL,
+        driver TEXT NOT NULL,
+        place INTEGER NOT NULL,
+        time_ms INTEGER,
+        points INTEGER NOT NULL,
+        final_place INTEGER
+    ) STRICT;
+    CREATE TABLE series (
+        game TEXT NOT NULL,
+        room TEXT NOT NULL,
+        saved_at INTEGER NOT NULL,
+        state TEXT NOT NULL,
+        PRIMARY KEY (game, room)
+    ) STRICT;
+    ",
 ];
 /// What version 1 lacks, as an empty view that only one connection sees.
 const VERSION_1_STAND_INS: &str = "
     CREATE TEMP VIEW assisted_times AS SELECT rowid AS rowid, * FROM records WHERE 0";
+
+/// The same for what versions 1 and 2 lack.
+const VERSION_2_STAND_INS: &str = "
+    CREATE TEMP TABLE races (id, ended_at, room, mode, map, course);
+    CREATE TEMP TABLE results (race, racer, name, driver, place, time_ms, points, final_place)";
 
 /// The settings of a writer: a commit survives a power cut with either journal, on macOS too, and
 /// what is deleted is wiped.
@@ -137,6 +169,9 @@ pub fn version(connection: &Connection, path: &Path) -> Result<usize, RecordsErr
 pub fn adapt_for_reading(connection: &Connection, version: usize) -> rusqlite::Result<()> {
     if version == 1 {
         connection.execute_batch(VERSION_1_STAND_INS)?;
+    }
+    if let 1 | 2 = version {
+        connection.execute_batch(VERSION_2_STAND_INS)?;
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use cubrace_core::digest::Digest;
 use cubrace_core::map::Rgb;
 use cubrace_core::protocol::RecordVerdict;
 use cubrace_core::replay::InputTrack;
@@ -149,8 +150,8 @@ fn a_file_of_version_1_is_read_as_it_is_and_migrated_with_its_ghosts_by_a_writer
     let path = folder.path().join(FILE_NAME);
     let mut records = RecordStore::open(folder.path()).unwrap();
     enter(&mut records, "one", DriverKind::Person, 900).unwrap();
-    let undo_version_2 = "DROP TABLE assisted_times; PRAGMA user_version = 1";
-    records.connection.execute_batch(undo_version_2).unwrap();
+    let undo_migrations = "DROP TABLE assisted_times; DROP TABLE races; DROP TABLE results; DROP TABLE series; PRAGMA user_version = 1";
+    records.connection.execute_batch(undo_migrations).unwrap();
     drop(records);
 
     let before = fs::read(&path).unwrap();
@@ -158,6 +159,9 @@ fn a_file_of_version_1_is_read_as_it_is_and_migrated_with_its_ghosts_by_a_writer
     reader.check_thoroughly().unwrap();
     reader.copy_into(tempdir().unwrap().path()).unwrap();
     assert_eq!(listed(&reader), [(900, false)]);
+    reader
+        .for_each_result(|result| panic!("{result:?}"))
+        .unwrap();
     drop(reader);
     assert_eq!(fs::read(&path).unwrap(), before);
 
@@ -248,7 +252,9 @@ fn a_name_that_is_forgotten_is_gone_from_the_file_and_the_next_best_leads() {
             .map(|entry| entry.name)
             .collect::<Vec<_>>()
     };
-    assert_eq!(names(records.latest_leaders(5).unwrap()), ["Rude Word"]);
+    let people =
+        |records: &RecordStore| names(records.fastest(course(), DriverKind::Person, 5).unwrap());
+    assert_eq!(people(&records), ["Rude Word", "polite"]);
 
     let key = Digest::of(b"Rude Word").to_string();
     let mut everyones = Vec::new();
@@ -256,9 +262,10 @@ fn a_name_that_is_forgotten_is_gone_from_the_file_and_the_next_best_leads() {
         .for_each_owner(|owner| everyones.push(owner.id))
         .unwrap();
     assert_eq!(records.delete(&key, &everyones).unwrap(), 2);
+    assert_eq!(people(&records), ["polite"]);
     assert_eq!(
-        names(records.leaders(course(), 5).unwrap()),
-        ["polite", "machine"]
+        names(records.fastest_machines(course(), 5).unwrap()),
+        ["machine"]
     );
     assert!(!String::from_utf8_lossy(&fs::read(&records.path).unwrap()).contains("Rude"));
 }
@@ -299,7 +306,8 @@ fn every_query_of_a_race_is_an_index_search_with_no_sort() {
             queries::FASTEST,
             "records_by_time (course=? AND rules=? AND driver=?)",
         ),
-        (queries::DELETE, "(rowid=?)"),
+        (queries::DELETE[0], "(rowid=?)"),
+        (queries::RECENT_SERIES, "(game=? AND room=?)"),
     ] {
         let mut statement = records
             .connection

@@ -12,9 +12,6 @@ use rusqlite::{Connection, Transaction, TransactionBehavior, params};
 use super::read::best_time;
 use super::{RecordId, RecordStore, RecordsError, queries, schema};
 
-/// How many of the courses that were finished last are remembered.
-const MAX_RECENT_COURSES: usize = 10;
-
 /// A run whose time has been confirmed by re-simulating its inputs.
 pub struct VerifiedRun<'a> {
     /// The fingerprint of the racer's identity, which owns the record.
@@ -34,14 +31,7 @@ impl RecordStore {
         map: &str,
         runs: &[VerifiedRun],
     ) -> Result<Vec<RecordVerdict>, RecordsError> {
-        self.recent_courses.retain(|&recent| recent != course);
-        self.recent_courses.push_front(course);
-        self.recent_courses.truncate(MAX_RECENT_COURSES);
-        self.write(|transaction| {
-            runs.iter()
-                .map(|run| store_run(transaction, course, map, run))
-                .collect()
-        })
+        self.write(|transaction| store_runs(transaction, course, map, runs))
     }
 
     /// Deletes those of the rows that belong to `key`, all or none, and leaves no trace of them in
@@ -50,11 +40,7 @@ impl RecordStore {
         self.write(|transaction| {
             let mut deleted = 0;
             for id in rows {
-                let sql = if id.is_assisted {
-                    queries::DELETE_ASSISTED
-                } else {
-                    queries::DELETE
-                };
+                let sql = queries::DELETE[usize::from(id.table)];
                 deleted += transaction
                     .prepare_cached(sql)?
                     .execute(params![id.row, key])?;
@@ -64,7 +50,7 @@ impl RecordStore {
     }
 
     /// Runs `work` in a transaction, and then checkpoints the log, whether or not it committed.
-    fn write<T>(
+    pub(super) fn write<T>(
         &mut self,
         work: impl FnOnce(&Transaction) -> rusqlite::Result<T>,
     ) -> Result<T, RecordsError> {
@@ -83,6 +69,18 @@ fn in_transaction<T>(
     let value = work(&transaction)?;
     transaction.commit()?;
     Ok(value)
+}
+
+/// [`RecordStore::store_runs`], as part of a larger transaction.
+pub(super) fn store_runs(
+    transaction: &Transaction,
+    course: Digest,
+    map: &str,
+    runs: &[VerifiedRun],
+) -> rusqlite::Result<Vec<RecordVerdict>> {
+    runs.iter()
+        .map(|run| store_run(transaction, course, map, run))
+        .collect()
 }
 
 /// Stores a run if it beats that racer's best of its kind.

@@ -7,12 +7,13 @@ use std::time::Duration;
 use cubrace_core::digest::Digest;
 use cubrace_core::protocol::{GhostRecording, RacerId, RoundId, ServerMessage};
 use cubrace_room::course::Course;
-use cubrace_room::{FinishedRace, PlaylistEntry, RaceVerdicts};
+use cubrace_room::{FinishedRace, PlaylistEntry, RaceVerdicts, VoteCandidate};
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 use tracing::{error, warn};
 
 use super::RoomManager;
+use crate::records::SeriesKey;
 
 /// How long a job on the records may take, its wait included, before the server counts as unhealthy.
 pub const RECORDS_TIMEOUT: Duration = Duration::from_secs(30);
@@ -23,6 +24,7 @@ const LOAD_TIMEOUT: Duration = Duration::from_secs(120);
 pub enum JobResult {
     /// The next map. None if no map loads any more.
     MapLoaded(Option<PlaylistEntry>),
+    CandidatesLoaded(Vec<VoteCandidate>),
     /// The map at this position, if it is worth fetching ahead of its turn.
     MapPreloaded(usize, Option<Arc<Course>>),
     /// The watched map, if its files have changed and it still loads.
@@ -69,6 +71,12 @@ impl BackgroundJobs {
         );
     }
 
+    pub fn load_candidates(&mut self, position: usize) {
+        self.spawn_load(move |manager| {
+            JobResult::CandidatesLoaded(manager.config.playlist.load_candidates(position))
+        });
+    }
+
     pub fn preload_map(&mut self, position: usize) {
         self.spawn_load(move |manager| {
             JobResult::MapPreloaded(position, manager.config.playlist.preload(position))
@@ -89,13 +97,13 @@ impl BackgroundJobs {
         });
     }
 
-    pub fn store_results(&mut self, race: Arc<FinishedRace>) {
+    pub fn store_results(&mut self, race: Arc<FinishedRace>, key: Option<SeriesKey>) {
         self.spawn_on_records(move |manager| {
             // Verifying takes a while, so it is done before the records are locked.
             let mut verdicts = race.verify();
             manager.with_records(|records| {
                 if let Some(records) = records {
-                    records.store_race(&race, &mut verdicts);
+                    records.store_race(&race, key.as_ref(), &mut verdicts);
                 }
             });
             JobResult::ResultsStored(verdicts)

@@ -1,14 +1,12 @@
 //! What is kept of rooms that have closed. A room closes as soon as it is empty.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use cubrace_core::protocol::DEFAULT_ROOM;
 use cubrace_room::{SavedRoom, Series};
 
 use super::MAX_ROOMS;
-
-/// How long an empty room keeps its series, for anyone who left by mistake.
-const SERIES_TIMEOUT: Duration = Duration::from_secs(600);
+use crate::records::SERIES_LIFETIME;
 
 /// Every room keeps its series for a while. The default room also keeps its rotation and its hold for
 /// good, so that a server that empties carries on where it was, and an admin can set things up before
@@ -23,7 +21,7 @@ pub struct ClosedRooms {
 struct ClosedSeries {
     room: String,
     closed_at: Instant,
-    series: Series,
+    series: Option<Series>,
 }
 
 impl ClosedRooms {
@@ -39,7 +37,7 @@ impl ClosedRooms {
     }
 
     pub fn save(&mut self, room: String, mut saved: SavedRoom) {
-        let series = std::mem::take(&mut saved.series);
+        let series = saved.series.take();
         if room == DEFAULT_ROOM {
             self.default_room = saved;
         }
@@ -59,10 +57,11 @@ impl ClosedRooms {
         if room == DEFAULT_ROOM {
             saved.position = self.default_room.position;
             saved.is_held = self.default_room.is_held;
+            saved.offers_vote = self.default_room.offers_vote;
             saved.requested = self.default_room.requested.take();
         }
         self.series
-            .retain(|closed| closed.closed_at.elapsed() < SERIES_TIMEOUT);
+            .retain(|closed| closed.closed_at.elapsed() < SERIES_LIFETIME);
         if let Some(index) = self.series.iter().position(|closed| closed.room == room) {
             saved.series = self.series.remove(index).series;
         }

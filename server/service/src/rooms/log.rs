@@ -24,6 +24,13 @@ pub fn log_event(room: &str, event: &RoomEvent, json_output: Option<BackgroundWr
             json!({ "event": "start", "room": room, "map": map, "racers": racers })
         }
         RoomEvent::Results { map, results } => log_results(room, map, results),
+        RoomEvent::Series(results) => {
+            let series = &results.series;
+            let champion = series.standings.first().map(|first| &first.profile.name);
+            let mode = series.progress.format.mode.name();
+            info!(room, mode, champion, "series over");
+            json!({ "event": "series", "room": room, "mode": mode, "standings": series.lines() })
+        }
     };
     if let Some(mut output) = json_output {
         let _ = output.write_all(format!("{line}\n").as_bytes());
@@ -39,7 +46,7 @@ fn log_results(room: &str, map: &str, results: &RaceResults) -> Value {
     let time_ms = first.and_then(|first| first.time).map(|time| time.0);
     info!(room, map, winner, time_ms, "race over");
 
-    let lines = results.lines();
+    let lines = results.result_lines();
     let mut stored = Vec::new();
     for (line, standing) in lines.iter().zip(&results.standings) {
         if standing.verdict.is_some_and(RecordVerdict::is_stored) {

@@ -61,7 +61,7 @@ impl Metrics {
                 self.finishes
                     .inc_by(results.standings.iter().flat_map(|line| line.time).count() as u64);
             }
-            RoomEvent::Leave(_) | RoomEvent::Start { .. } => {}
+            RoomEvent::Leave(_) | RoomEvent::Start { .. } | RoomEvent::Series(_) => {}
         }
     }
 

@@ -6,6 +6,7 @@ mod background_jobs;
 mod closed_rooms;
 mod connection;
 mod handle;
+mod history;
 mod job_tracker;
 mod log;
 mod metrics;
@@ -17,8 +18,8 @@ mod tests;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use cubrace_assets::WithheldImages;
@@ -34,16 +35,19 @@ use tracing::error;
 
 pub use connection::{ReliableMessage, RoomConnection};
 pub use handle::RoomHandle;
+pub use history::LatestResults;
 pub use metrics::Metrics;
 pub use room_task::RoomTask;
 
+use crate::admin::Ban;
 use crate::config::ServerConfig;
 use crate::connection_limiter::ConnectionLimiter;
 use crate::playlist::Playlist;
-use crate::records::{RecordStore, RecordsError};
+use crate::records::{RecordStore, RecordsError, SeriesKey};
 use closed_rooms::ClosedRooms;
 use connection::PeerSender;
 use handle::RoomCommand;
+use history::ResultsHistory;
 use job_tracker::JobTracker;
 
 /// The most rooms that may be open, besides the default one. Each holds a map, and ticks.
@@ -51,6 +55,8 @@ const MAX_ROOMS: usize = 64;
 
 /// What all of a server's rooms share.
 pub struct RoomManagerConfig {
+    /// The name under which the game is listed.
+    pub name: String,
     pub playlist: Playlist,
     pub server: ServerConfig,
     /// The folder of the records.
@@ -67,6 +73,9 @@ pub struct RoomManager {
     pub metrics: Metrics,
     rooms: Mutex<BTreeMap<String, RoomHandle>>,
     closed_rooms: Mutex<ClosedRooms>,
+    history: Mutex<ResultsHistory>,
+    /// Where a host's bans go to be saved. Solo play has nobody to ban.
+    pub(crate) host_bans: OnceLock<mpsc::UnboundedSender<Ban>>,
     /// Counts seats over all rooms, those kept for a reconnect included.
     seats: ConnectionLimiter,
     is_shutting_down: AtomicBool,
@@ -99,6 +108,8 @@ impl RoomManager {
             metrics: Metrics::default(),
             rooms: Mutex::default(),
             closed_rooms: Mutex::new(ClosedRooms::new(first.position)),
+            history: Mutex::default(),
+            host_bans: OnceLock::new(),
             is_shutting_down: AtomicBool::new(false),
             records: Mutex::default(),
             job_tracker: JobTracker::default(),
@@ -120,6 +131,20 @@ impl RoomManager {
         let mut rooms = self.rooms.lock().clone();
         rooms.retain(|_, room| room.has_opened() && !room.commands.is_closed());
         rooms
+    }
+
+    /// The latest results of a room, which may have closed since.
+    pub fn latest_results(&self, room: &str) -> Option<Arc<LatestResults>> {
+        self.history.lock().get(room)
+    }
+
+    /// What a room's series is saved under. None in solo play.
+    fn series_key(&self, room: &str) -> Option<SeriesKey> {
+        (!self.config.is_solo).then(|| SeriesKey {
+            game: self.config.name.clone(),
+            room: room.into(),
+            configured: self.config.server.format,
+        })
     }
 
     /// Whether every room is ticking, and no background job is stuck.

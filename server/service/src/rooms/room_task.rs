@@ -7,11 +7,13 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
+use cubrace_core::digest::Digest;
 use cubrace_core::protocol::{DEFAULT_ROOM, DisconnectReason, RacerId};
 use cubrace_native::net::frames::frame;
-use cubrace_room::{JoinAttempt, Room, RoomOutput};
+use cubrace_room::{JoinAttempt, Room, RoomEvent, RoomOutput, Series};
 use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot};
+use tokio::task::spawn_blocking;
 use tokio::time::{Instant, MissedTickBehavior, interval, sleep_until};
 use tracing::error;
 
@@ -21,7 +23,9 @@ use super::handle::{RoomCommand, RoomHandle};
 use super::log::log_event;
 use super::tick_timer::TickTimer;
 use super::{ReliableMessage, RoomManager};
+use crate::admin::Ban;
 use crate::connection_limiter::Permit;
+use crate::records::RecordStore;
 
 /// Datagrams read from one client each tick. An honest one sends at most one every other tick, though a link
 /// can bunch them up. The rest wait in a small buffer, from which the oldest are dropped.
@@ -70,6 +74,20 @@ pub(super) fn spawn(manager: Arc<RoomManager>, name: String) -> RoomHandle {
     handle
 }
 
+/// The series that a room was in before the server was restarted, if any. It opens the file for itself, so
+/// that it creates none, and waits for no other room's results.
+async fn load_series(manager: &RoomManager, room: &str) -> Option<Series> {
+    let key = manager.series_key(room)?;
+    let data = manager.config.data_dir.clone();
+    let read = move || {
+        RecordStore::open_existing(&data)
+            .ok()??
+            .unfinished_series(&key)
+            .ok()?
+    };
+    spawn_blocking(read).await.ok()?
+}
+
 /// Answers those who are waiting for a room that has no map.
 async fn refuse_joins(mut commands: CommandReceiver) {
     commands.close();
@@ -88,7 +106,10 @@ impl RoomTask {
 
     /// None if no map loads.
     async fn open(manager: Arc<RoomManager>, name: String) -> Option<Self> {
-        let saved = manager.closed_rooms.lock().take(&name);
+        let mut saved = manager.closed_rooms.lock().take(&name);
+        if saved.series.is_none() {
+            saved.series = load_series(&manager, &name).await;
+        }
         let mut jobs = BackgroundJobs::new(manager.clone());
         jobs.load_map(saved.position);
         let Some(JobResult::MapLoaded(loaded)) = jobs.next_result().await else {
@@ -270,7 +291,13 @@ impl RoomTask {
                     }
                 }
                 RoomOutput::SendLevel(id, course) => self.send(id, ReliableMessage::Level(course)),
-                RoomOutput::Disconnect(id, reason) => self.close_connection(id, reason),
+                RoomOutput::Disconnect(id, reason) => {
+                    if reason == DisconnectReason::Banned {
+                        self.manager.history.lock().erase(&self.name, id);
+                    }
+                    self.close_connection(id, reason);
+                }
+                RoomOutput::Ban { key, name } => self.save_ban(key, name),
                 RoomOutput::SendGhosts {
                     to,
                     key,
@@ -281,14 +308,35 @@ impl RoomTask {
                     self.permits.remove(&id);
                 }
                 RoomOutput::LoadMap { position } => self.jobs.load_map(position),
+                RoomOutput::LoadCandidates { position } => self.jobs.load_candidates(position),
                 RoomOutput::PreloadMap { position } => self.jobs.preload_map(position),
                 RoomOutput::RoundOpened => self.publish_map(),
-                RoomOutput::StoreResults(race) => self.jobs.store_results(race),
-                RoomOutput::Log(event) => {
-                    self.manager.metrics.note_event(&event);
-                    log_event(&self.name, &event, self.manager.config.json_output.clone());
-                }
+                RoomOutput::StoreResults(race) => self
+                    .jobs
+                    .store_results(race, self.manager.series_key(&self.name)),
+                RoomOutput::Log(event) => self.note_event(&event),
             }
+        }
+    }
+
+    fn note_event(&self, event: &RoomEvent) {
+        if let RoomEvent::Results { results, .. } = event {
+            self.manager
+                .history
+                .lock()
+                .add(&self.name, self.room.course(), results);
+        }
+        self.manager.metrics.note_event(event);
+        log_event(&self.name, event, self.manager.config.json_output.clone());
+    }
+
+    fn save_ban(&self, key: Digest, name: String) {
+        if let Some(bans) = self.manager.host_bans.get() {
+            let _ = bans.send(Ban {
+                name: Some(name),
+                key: Some(key.to_string()),
+                address: None,
+            });
         }
     }
 
@@ -302,6 +350,10 @@ impl RoomTask {
         match result {
             JobResult::MapLoaded(entry) => {
                 self.room.map_loaded(entry);
+                self.publish_map();
+            }
+            JobResult::CandidatesLoaded(candidates) => {
+                self.room.candidates_loaded(candidates);
                 self.publish_map();
             }
             JobResult::MapPreloaded(position, course) => self.room.map_preloaded(position, course),

@@ -26,6 +26,7 @@ fn manager_in(folder: &std::path::Path) -> Arc<RoomManager> {
     );
     let serve = ServerConfig::default();
     RoomManager::open(RoomManagerConfig {
+        name: "test".into(),
         playlist,
         server: serve,
         data_dir: folder.into(),
@@ -175,12 +176,27 @@ fn a_load_takes_none_of_the_threads_that_store_results() {
 async fn a_room_that_empties_and_opens_again_carries_on_its_series() {
     let folder = tempfile::tempdir().unwrap();
     let manager = manager_in(folder.path());
-    let mut series = Series::default();
-    series.keep_points(Digest::of(b"key"), 8);
+    let mut series = Series::new(Default::default());
+    let id = cubrace_room::EntrantId {
+        key: Digest::of(b"key"),
+        number: 0,
+    };
+    let entrant = cubrace_room::Entrant {
+        profile: cubrace_core::standings::RacerProfile {
+            name: "earlier".into(),
+            colour: cubrace_core::map::Rgb::WHITE,
+            driver: DriverKind::Person,
+        },
+        points: 8,
+        recent_places: [None; 2],
+        last_time: None,
+        is_out: false,
+    };
+    series.entrants.insert(id, entrant);
     manager.closed_rooms.lock().save(
         "red".into(),
         SavedRoom {
-            series,
+            series: Some(series),
             ..SavedRoom::default()
         },
     );
@@ -188,7 +204,7 @@ async fn a_room_that_empties_and_opens_again_carries_on_its_series() {
         let (member, _messages) = join(&manager, "red").await.unwrap();
         assert_eq!(
             manager
-                .run_in_room("red", |task| task.room.overview().standings[0].total_points)
+                .run_in_room("red", |task| task.room.overview().field[0].points)
                 .await,
             Some(8)
         );

@@ -75,6 +75,7 @@ impl BotSkill {
 /// its way it goes back to a point of the route that it has already passed.
 pub struct Bot {
     route: Route,
+    skill: BotSkill,
     /// Follows the next few sections of the route, with their detours.
     follower: RouteFollower,
     /// For each of the follower's steps, its index in the route.
@@ -94,11 +95,18 @@ pub struct Bot {
 }
 
 impl Bot {
+    /// Puts it back at the start of its route, for a run with other detours and pauses.
+    pub fn begin_another_run(&mut self) {
+        let seed = self.rng.below(u32::MAX as usize) as u64;
+        *self = Self::new(self.route.clone(), self.skill, seed);
+    }
+
     /// A bot at the start of `route`. The seed decides its detours and its pauses.
     pub fn new(route: Route, skill: BotSkill, seed: u64) -> Self {
         let params = skill.params();
         Self {
             route,
+            skill,
             follower: RouteFollower::new(Vec::new().into()),
             route_indices: Vec::new(),
             next_section: 0,

@@ -14,10 +14,12 @@ mod size;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod title;
 
 use std::fmt::{self, Write};
 
 pub use size::{MazeSize, MazeSizeError};
+pub use title::MapTitle;
 
 use crate::geometry::Cell;
 use crate::map::KeyColour;

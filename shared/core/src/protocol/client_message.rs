@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{RacerId, RoundId};
 use crate::digest::Digest;
+use crate::mode::SeriesFormat;
 
 /// A reliable message from a client to its room.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +22,8 @@ pub enum ClientMessage {
     Spectate(Option<RacerId>),
     /// Retires from this race, and stays in the room.
     GiveUp,
+    /// Votes for the map at this index of the round's ballot, in place of any earlier vote.
+    Vote(u8),
     /// A command that only the room's host may give.
     Host(HostCommand),
     /// Leaves the room for good.
@@ -43,5 +46,13 @@ pub enum HostCommand {
     Skip,
     /// The same map again, at once.
     Restart,
+    /// From the next round on, a series of this format, with everyone at zero.
+    NewSeries(SeriesFormat),
+    /// Sets whether racers vote on each next map.
+    OfferVote(bool),
+    /// Keep a member's lines out of the chat, or stop doing so.
+    Mute(RacerId, bool),
     Kick(RacerId),
+    /// Remove a member, and keep their key out of the server.
+    Ban(RacerId),
 }

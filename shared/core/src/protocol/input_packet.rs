@@ -20,6 +20,8 @@ pub struct InputPacket {
     pub downloaded_bytes: u32,
     /// Asks for the racer's timeline, because the client's does not match the server's checksum.
     pub needs_timeline: bool,
+    /// In time attack, asks to end this stint's try and begin another.
+    pub wants_retry: bool,
     /// The race and the stint that `inputs` belong to.
     pub round: RoundId,
     pub stint: StintId,

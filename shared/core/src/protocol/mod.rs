@@ -9,6 +9,7 @@
 //! Fields and variants are encoded by position, so a change to their order needs a new protocol
 //! version.
 
+mod ballot;
 mod client_message;
 mod delta;
 mod disconnect_reason;
@@ -23,6 +24,7 @@ pub mod web_socket;
 #[cfg(test)]
 mod delta_tests;
 
+pub use ballot::{Ballot, BallotOption};
 pub use client_message::{ClientMessage, HostCommand};
 pub use delta::{SnapshotReader, SnapshotWriter};
 pub use disconnect_reason::DisconnectReason;
@@ -31,10 +33,13 @@ pub use handshake::{
 };
 pub use input_packet::InputPacket;
 pub use level_package::LevelPackage;
-pub use results::{BestTime, RaceResults, RecordVerdict, Standing};
+pub use results::{
+    BestTime, RaceOutcome, RaceResults, RecordVerdict, ResultLine, SeriesLine, SeriesStanding,
+    SeriesTable, Standing,
+};
 pub use server_message::{
-    GhostRecording, LevelInfo, LiveStandings, LobbyStatus, RoomMember, RoundInfo, ServerMessage,
-    TimelineState, Welcome,
+    GhostRecording, KnockoutCut, LevelInfo, LiveStandings, LobbyStatus, RoomMember, RoundInfo,
+    ServerMessage, TimelineState, Welcome,
 };
 pub use snapshot::{Confirmation, InputAck, RaceSnapshot, RivalSnapshot, Snapshot, WatchedRacer};
 
@@ -52,8 +57,12 @@ pub const TICKS_PER_INPUT_PACKET: u64 = 6;
 pub const RIVAL_DELAY_TICKS: u64 = TICKS_PER_INPUT_PACKET + 1;
 /// The most times as fast as they ran that a rival is shown, to catch up after an outage.
 pub const MAX_CATCH_UP_SPEED: u64 = 3;
+/// In time attack, the ticks from a restart to the start of its try.
+pub const RETRY_TICKS: u64 = 30;
 /// The most racers, spectators and bots in one room.
 pub const MAX_ROOM_MEMBERS: usize = 1024;
+/// The most lines of chat that a client keeps.
+pub const MAX_CHAT_LINES: usize = 50;
 /// How long a racer who has lost their connection keeps their place.
 pub const RECONNECT_GRACE_SECONDS: u64 = 30;
 
@@ -70,6 +79,6 @@ pub struct RacerId(pub u16);
 pub struct RoundId(pub u64);
 
 /// Identifies a stretch of one racer's timeline. Another begins when they return from past the
-/// window, so that the inputs which they made before then are dropped.
+/// window, or restart in time attack, so that the inputs which they made before then are dropped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StintId(pub u32);

@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{RacerId, RoundId};
+use crate::mode::{GameMode, SeriesProgress};
 use crate::replay::RacerPath;
-use crate::standings::{RacerProfile, StandingLine};
+use crate::standings::{DriverKind, RacerProfile, StandingLine};
+use crate::text::pluralise;
 use crate::time::Millis;
 
 /// The results of one race.
@@ -17,16 +19,119 @@ pub struct RaceResults {
     pub paths: Vec<RacerPath>,
     /// People's ten best times on this map.
     pub records: Vec<BestTime>,
-    /// This was race `race` of a series of `series`, after which points start again.
-    pub race: u32,
-    pub series: u32,
+    /// False if it was cut short before anyone finished, and so scores nothing.
+    pub counts: bool,
+    /// The series, this race included.
+    pub series: SeriesTable,
 }
 
 impl RaceResults {
+    /// Whether they end a contest. Someone who runs a series by themselves has had none.
+    pub fn has_podium(&self) -> bool {
+        let series = &self.series;
+        let had_rivals = self.standings.len() > 1 || series.standings.len() > 1;
+        let is_time_attack = series.progress.format.mode == GameMode::TimeAttack;
+        series.is_final && !series.standings.is_empty() && (had_rivals || is_time_attack)
+    }
+
     /// The standings, as they are printed.
     pub fn lines(&self) -> Vec<StandingLine<'_>> {
         self.standings.iter().map(Standing::line).collect()
     }
+
+    /// The standings with their points, for JSON.
+    pub fn result_lines(&self) -> Vec<ResultLine<'_>> {
+        self.standings.iter().map(Standing::result_line).collect()
+    }
+}
+
+/// A [`Standing`] in the `results` event.
+#[derive(Debug, Serialize)]
+pub struct ResultLine<'a> {
+    #[serde(flatten)]
+    line: StandingLine<'a>,
+    points: u32,
+}
+
+/// The standings of a series or a knockout.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SeriesTable {
+    /// The race that it follows.
+    pub progress: SeriesProgress,
+    /// Whether that was the last, so that the leader is the champion.
+    pub is_final: bool,
+    /// Best first. Unranked racers are not in it.
+    pub standings: Vec<SeriesStanding>,
+}
+
+impl SeriesTable {
+    /// What a racer is ranked by, in words: their points, their time, or how far they came.
+    pub fn score_of(&self, standing: &SeriesStanding) -> String {
+        let format = self.progress.format;
+        match format.mode {
+            GameMode::Knockout if standing.is_out => {
+                format!("out in race {}", standing.points.saturating_add(1))
+            }
+            GameMode::Knockout if self.is_final => "winner".into(),
+            GameMode::Knockout => "still in".into(),
+            GameMode::TimeAttack if format.races == 1 => standing
+                .time
+                .map_or("no time".into(), |time| time.to_string()),
+            GameMode::Race | GameMode::TimeAttack => pluralise(standing.points as usize, "pt"),
+        }
+    }
+
+    /// The standings, for JSON.
+    pub fn lines(&self) -> Vec<SeriesLine<'_>> {
+        self.standings.iter().map(SeriesStanding::line).collect()
+    }
+}
+
+/// One racer's place in a series.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SeriesStanding {
+    /// None if they have left.
+    pub id: Option<RacerId>,
+    pub profile: RacerProfile,
+    pub place: u32,
+    /// In a knockout, the races that they have come through.
+    pub points: u32,
+    /// Their time in the last race that they were ranked in.
+    pub time: Option<Millis>,
+    /// Whether they are out of a knockout.
+    pub is_out: bool,
+}
+
+impl SeriesStanding {
+    fn line(&self) -> SeriesLine<'_> {
+        SeriesLine {
+            name: &self.profile.name,
+            driver: self.profile.driver,
+            place: self.place,
+            points: self.points,
+        }
+    }
+}
+
+/// A [`SeriesStanding`] in the `series` event.
+#[derive(Debug, Serialize)]
+pub struct SeriesLine<'a> {
+    name: &'a str,
+    driver: DriverKind,
+    place: u32,
+    points: u32,
+}
+
+/// What a race meant for a racer's series.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RaceOutcome {
+    /// They are not in the series, or were out of it already.
+    #[default]
+    Unranked,
+    /// They got their points or, in a knockout, went through.
+    Scored,
+    KnockedOut,
 }
 
 /// One racer's result in a race.
@@ -40,6 +145,7 @@ pub struct Standing {
     pub points: u32,
     /// Their points in the series, this race included.
     pub total_points: u32,
+    pub outcome: RaceOutcome,
     /// What became of their time. None for a racer who did not finish.
     pub verdict: Option<RecordVerdict>,
 }
@@ -47,6 +153,13 @@ pub struct Standing {
 impl Standing {
     pub fn line(&self) -> StandingLine<'_> {
         StandingLine::new(&self.profile, self.place, self.time)
+    }
+
+    fn result_line(&self) -> ResultLine<'_> {
+        ResultLine {
+            line: self.line(),
+            points: self.points,
+        }
     }
 }
 

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{DisconnectReason, RaceResults, RacerId, ReconnectToken, RoundId, StintId};
+use super::{Ballot, DisconnectReason, RaceResults, RacerId, ReconnectToken, RoundId, StintId};
 use crate::digest::Digest;
+use crate::mode::SeriesProgress;
 use crate::replay::{InputTrack, Recording};
 use crate::sim::{RaceEvent, Span, Timeline};
 use crate::standings::{Placing, RacerProfile};
@@ -48,6 +49,8 @@ pub enum ServerMessage {
     },
     /// The level that is likely to be raced next, to fetch in the meantime.
     NextLevel(LevelInfo),
+    /// In time attack, the client's best try so far, to race against in the next.
+    BestTry(Arc<GhostRecording>),
     /// The runs to beat on this round's map.
     Ghosts {
         round: RoundId,
@@ -59,6 +62,14 @@ pub enum ServerMessage {
     /// The client's own run, before the results, if it was their best.
     PersonalBest(RoundId, Arc<Recording>),
     Results(Arc<RaceResults>),
+    /// Whether racers vote on each next map.
+    OffersVote(bool),
+    /// The vote has opened. It closes with the results.
+    Ballot(Arc<Ballot>),
+    /// The votes so far for each of the ballot's maps.
+    Votes([u32; Ballot::MAX_OPTIONS]),
+    /// The lines of chat from these members are to be taken off the screen.
+    EraseChat(Vec<RacerId>),
     /// A line of chat. With no sender, it is from the server.
     Chat {
         from: Option<RacerId>,
@@ -102,6 +113,7 @@ pub struct RoundInfo {
     pub is_last: bool,
     /// Whether it is the last round's map, edited, and racers carry on from where they stood.
     pub resumes: bool,
+    pub series: SeriesProgress,
 }
 
 /// The hash and the size of a level's package.
@@ -116,6 +128,9 @@ pub struct LevelInfo {
 pub struct TimelineState {
     /// The room tick at which the race starts, or started.
     pub start: Tick,
+    /// The race tick at which the timeline's own clock reads zero. Only a try in time attack begins later
+    /// than the race.
+    pub origin: Tick,
     pub stint: StintId,
     pub timeline: Timeline,
 }
@@ -131,6 +146,9 @@ pub struct RoomMember {
     pub is_away: bool,
     /// Their points in this series.
     pub points: u32,
+    /// Whether they race on unranked, in a knockout that they are out of or came too late for.
+    pub is_out: bool,
+    pub is_muted: bool,
 }
 
 /// What the lobby is waiting for.
@@ -155,6 +173,17 @@ pub struct LiveStandings {
     pub racers: u32,
     /// The race tick at which it ends for those still running.
     pub deadline: Option<Tick>,
+    /// None unless it is a knockout.
+    pub cut: Option<KnockoutCut>,
+}
+
+/// Who would go through, if a knockout's race ended now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct KnockoutCut {
+    /// How many go through.
+    pub survivors: u32,
+    /// The client's place among those who are still in. None if it is not one of them.
+    pub own_place: Option<u32>,
 }
 
 /// An earlier run to race against.

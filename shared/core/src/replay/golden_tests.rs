@@ -183,6 +183,7 @@ fn replay_of_everything() -> Replay {
         map_name: "everything".into(),
         level: Arc::new(Level::new(map_of_everything(), images).unwrap()),
         recording: Arc::new(Recording {
+            mode: Default::default(),
             racers: entrants,
             spans: None,
             length: Tick(70_310),

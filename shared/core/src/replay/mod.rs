@@ -7,6 +7,7 @@
 mod file;
 mod format1;
 mod format2;
+mod format3;
 mod path;
 mod playback;
 mod recording;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{InputTrack, Playback, TrackPlayback};
 use crate::map::Map;
+use crate::mode::GameMode;
 use crate::sim::SpanLog;
 use crate::solver::DistanceField;
 use crate::standings::{Placing, RacerProfile, StandingLine, rank};
@@ -14,6 +15,8 @@ use crate::time::{Millis, Tick};
 /// A whole race, and the result that it claims.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recording {
+    /// In time attack, each racer's track is their best try.
+    pub mode: GameMode,
     /// Everyone who took part, leavers included.
     pub racers: Vec<RecordedRacer>,
     /// What racers opened and pulled for each other. None if they all had one world, as a racer
@@ -74,6 +77,7 @@ impl Recording {
             time: Some(time),
         }];
         Self {
+            mode: GameMode::Race,
             length: Tick(track.ticks()),
             racers: vec![RecordedRacer::new(profile, track)],
             spans: None,

@@ -85,6 +85,7 @@ fn random_race(seed: u64) -> (Replay, Vec<Timeline>) {
         }
     }
     let recording = Recording {
+        mode: Default::default(),
         racers: racers.into(),
         spans: Some(log),
         length: Tick(1500),
@@ -177,10 +178,10 @@ fn an_older_replay_names_its_version_and_not_its_checksum() {
         Replay::from_bytes(&bytes),
         Err(ReplayError::OlderFormat(0))
     ));
-    bytes[8] = 3;
+    bytes[8] = 4;
     assert!(matches!(
         Replay::from_bytes(&bytes[..12]),
-        Err(ReplayError::NewerFormat(3))
+        Err(ReplayError::NewerFormat(4))
     ));
 }
 

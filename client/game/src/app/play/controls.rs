@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use cubrace_core::protocol::HostCommand;
+use cubrace_core::sim::Buttons;
 use cubrace_core::text::MAX_LINE_CHARS;
 
 use super::{PlayExit, PlayScreen, stick};
@@ -23,6 +24,8 @@ const DEGREES_PER_COUNT: f64 = 0.12;
 const DEGREES_PER_UNIT: f64 = 0.55;
 /// How long "respawn" must be held, so that brushing the key loses no ground.
 pub const RESPAWN_HOLD_TIME: Duration = Duration::from_millis(600);
+/// For this long after a race comes on the screen, Enter does not open the chat.
+const ARRIVAL_TIME: Duration = Duration::from_secs(5);
 /// How long the list of controls stays in a race before it goes by itself.
 const HELP_DISPLAY_TIME: Duration = Duration::from_secs(20);
 
@@ -106,7 +109,7 @@ impl PlayScreen {
     /// Whether the key goes to the pause menu, the chat or a panel's buttons, and not to a control.
     pub fn is_key_for_form(&self, key: KeyCode) -> bool {
         use KeyCode::*;
-        if self.pause_menu.is_some() || self.chat_draft.is_some() {
+        if self.pause_menu.is_some() || self.is_typing() {
             return true;
         }
         match key {
@@ -133,6 +136,10 @@ impl PlayScreen {
             Control::Respawn if is_racing && self.view.phase == RacePhase::Racing => {
                 self.respawn_held_for = Some(Duration::ZERO);
             }
+            Control::Restart if self.view.is_time_attack() && !self.is_between_races() => {
+                self.session.command(PlayerCommand::Retry)
+            }
+            Control::Ready if self.enter_retries() => self.session.command(PlayerCommand::Retry),
             Control::Restart if self.is_solo() => self.command_as_host(HostCommand::Restart),
             Control::Ready if self.is_between_races() => {
                 let (_label, action) = self.menu_context().ready_button();
@@ -141,7 +148,9 @@ impl PlayScreen {
             Control::Ready if self.is_solo() && !is_racing => {
                 self.command_as_host(HostCommand::Skip);
             }
+            Control::Ready if self.is_enter_stray() => {}
             Control::Ready | Control::Chat if !self.is_solo() => {
+                self.held_before_chat = self.held_keys.keys();
                 self.release_all_keys();
                 self.chat_draft = Some(String::new());
             }
@@ -162,7 +171,25 @@ impl PlayScreen {
         None
     }
 
+    /// Whether "ready" begins another try, as it does after a finish in time attack.
+    pub fn enter_retries(&self) -> bool {
+        let has_finished = matches!(self.view.role, PlayerRole::Finished { .. });
+        self.view.is_time_attack() && self.view.phase == RacePhase::Racing && has_finished
+    }
+
+    /// Whether "ready" in a race was meant for the lobby, or was brushed on the run, and not for the chat.
+    fn is_enter_stray(&self) -> bool {
+        self.view.phase != RacePhase::Racing
+            || self.now < self.phase_began_at + ARRIVAL_TIME
+            || self.held_keys.buttons() != Buttons::NONE
+    }
+
+    pub fn was_held_before_chat(&self, key: KeyCode) -> bool {
+        self.held_before_chat.contains(&key)
+    }
+
     pub fn release_key(&mut self, key: KeyCode) {
+        self.held_before_chat.retain(|&held| held != key);
         self.held_keys.release(key);
         self.update_buttons();
     }
@@ -192,15 +219,22 @@ impl PlayScreen {
     }
 
     /// Does what a button of the lobby, the results or the pause menu asks for.
-    pub(super) fn handle_menu_action(&mut self, action: RaceMenuAction) -> Option<PlayExit> {
+    pub fn handle_menu_action(&mut self, action: RaceMenuAction) -> Option<PlayExit> {
         match action {
             RaceMenuAction::Command(command) => {
-                // After a kick the list of racers stays open, for the next.
-                if !matches!(command, PlayerCommand::Host(HostCommand::Kick(_))) {
+                // After these the menu stays open, for the next.
+                use HostCommand::{Ban, Kick, Mute, OfferVote};
+                if !matches!(
+                    command,
+                    PlayerCommand::Host(Mute(..) | Kick(_) | Ban(_) | OfferVote(_))
+                ) {
                     self.set_paused(false);
                 }
                 self.session.command(command);
             }
+            RaceMenuAction::Confirm(command) => return Some(PlayExit::Confirm(command)),
+            RaceMenuAction::ChooseMode => self.pause_menu = Some(PauseMenu::at_mode()),
+            RaceMenuAction::OpenBoard => self.wants_board = true,
             RaceMenuAction::Resume => self.set_paused(false),
             RaceMenuAction::Ending => return Some(PlayExit::Ending),
             RaceMenuAction::Leave => return Some(PlayExit::Leave),

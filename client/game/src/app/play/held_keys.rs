@@ -29,6 +29,10 @@ impl HeldKeys {
         self.0.clear();
     }
 
+    pub fn keys(&self) -> Vec<KeyCode> {
+        self.0.iter().map(|&(key, _)| key).collect()
+    }
+
     pub fn contains(&self, control: Control) -> bool {
         self.0.iter().any(|&(_, held)| held == control)
     }

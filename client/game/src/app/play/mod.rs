@@ -14,14 +14,14 @@ use cubrace_core::protocol::{HostCommand, RoomMember};
 use cubrace_core::standings::DriverKind;
 
 use super::GamepadState;
-use crate::finish_camera;
 use crate::hud::touch_controls::TouchStick;
-use crate::menu::race::PauseMenu;
+use crate::menu::race::{PanelState, PauseMenu, podium};
 use crate::platform::{LaunchRequest, LocalGame, SessionHandle, SessionTarget};
 use crate::replica::PlayerCommand;
 use crate::session::{ConnectionState, SessionStatus};
-use crate::ui::{Focus, InputDevice};
+use crate::ui::{Focus, InputDevice, KeyCode};
 use crate::view::{FeedbackEvent, PlayerRole, RacePhase, RaceView};
+use crate::{finish_camera, start_grid};
 use held_keys::HeldKeys;
 
 /// How long the results wait, so that the finish is seen before they cover it.
@@ -53,8 +53,11 @@ pub struct PlayScreen {
     chat_draft: Option<String>,
     /// The keyboard focus in the lobby or results panel.
     panel_focus: Focus,
-    /// The page of racers that the panel shows.
-    panel_page: usize,
+    panel: PanelState,
+    /// The keys that were down when the chat was opened, and still are.
+    held_before_chat: Vec<KeyCode>,
+    /// Whether the board is to be opened, as soon as its link is known.
+    wants_board: bool,
     /// The time of the last refresh.
     now: Duration,
     phase_began_at: Duration,
@@ -71,6 +74,8 @@ pub enum PlayExit {
     Ending,
     /// Not out of the game, but to the dialog about its withheld images.
     ReviewImages,
+    /// Not out of the game, but to the dialog that confirms this command.
+    Confirm(HostCommand),
 }
 
 impl PlayScreen {
@@ -81,6 +86,7 @@ impl PlayScreen {
         now: Duration,
     ) -> Self {
         let screen = Self {
+            wants_board: matches!(&request.target, SessionTarget::Local(game) if game.opens_board),
             session,
             request,
             is_person,
@@ -95,7 +101,8 @@ impl PlayScreen {
             pause_menu: None,
             chat_draft: None,
             panel_focus: Focus::default(),
-            panel_page: 0,
+            panel: PanelState::default(),
+            held_before_chat: Vec::new(),
             now,
             phase_began_at: now,
             finished_at: None,
@@ -134,15 +141,19 @@ impl PlayScreen {
         if !is_same_phase {
             self.phase_began_at = now;
             self.panel_focus = Focus::default();
-            self.panel_page = 0;
+            self.panel = PanelState::default();
         }
         if events.contains(&FeedbackEvent::Chat) {
             self.chat_shown_until = now + CHAT_DISPLAY_TIME;
         }
         self.move_finish_camera(&mut view, now);
+        if matches!(view.phase, RacePhase::Countdown { .. } | RacePhase::Racing) {
+            start_grid::spread(&mut view);
+        }
 
         let was_still = self.is_still();
-        let needs_drawing = !was_still || self.changes_still_screen(&view, &status);
+        let needs_drawing =
+            !was_still || self.is_podium_moving() || self.changes_still_screen(&view, &status);
         // Behind a still screen the scene's animations stop, so that a redraw does not jerk them.
         if was_still && is_same_phase {
             view.scene.seconds = self.view.scene.seconds;
@@ -151,6 +162,15 @@ impl PlayScreen {
         self.status = status;
         self.now = now;
         (events, needs_drawing)
+    }
+
+    /// The board's link, once, if it has been asked for.
+    pub fn take_board_link(&mut self) -> Option<String> {
+        let link = self.status.guest_link.as_ref()?;
+        std::mem::take(&mut self.wants_board).then(|| {
+            let site = link.split('?').next().unwrap_or_default();
+            format!("{}/board", site.trim_end_matches('/'))
+        })
     }
 
     /// Whether the session is over, though the player did not leave it.
@@ -174,7 +194,11 @@ impl PlayScreen {
 
     /// Whether keys go to a text field or to the chat.
     pub fn is_typing(&self) -> bool {
-        self.chat_draft.is_some() || self.pause_menu.as_ref().is_some_and(PauseMenu::is_typing)
+        let is_in_field = match &self.pause_menu {
+            Some(menu) => menu.is_typing(),
+            None => self.shows_panel() && self.panel_focus.is_on_text_field(),
+        };
+        self.chat_draft.is_some() || is_in_field
     }
 
     /// Whether a server has let the player in.
@@ -232,11 +256,24 @@ impl PlayScreen {
             || view.round != self.view.round
             || view.members != self.view.members
             || view.chat != self.view.chat
+            || view.vote != self.view.vote
+            || view.offers_vote != self.view.offers_vote
             || view.network.is_silent != self.view.network.is_silent
             || status.connection != self.status.connection
             || status.map_error != self.status.map_error
             || status.guest_link != self.status.guest_link
             || status.withheld_images != self.status.withheld_images
+    }
+
+    /// How long the results have been on show.
+    fn results_shown_for(&self) -> Duration {
+        self.now.saturating_sub(self.phase_began_at + RESULTS_DELAY)
+    }
+
+    fn is_podium_moving(&self) -> bool {
+        let has_podium =
+            matches!(&self.view.phase, RacePhase::Results(results) if results.has_podium());
+        has_podium && self.results_shown_for() <= podium::DURATION
     }
 
     fn is_between_races(&self) -> bool {

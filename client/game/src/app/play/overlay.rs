@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use cubrace_core::maze::MapTitle;
+
 use super::controls::RESPAWN_HOLD_TIME;
 use super::{PlayExit, PlayScreen, status_line};
 use crate::app::context::AppContext;
@@ -65,6 +67,7 @@ impl PlayScreen {
             withheld_images: self.withheld_images(),
             is_solo: self.is_solo(),
             is_campaign: self.local_game().is_some_and(|game| game.is_campaign),
+            shown_for: self.results_shown_for(),
         }
     }
 
@@ -86,7 +89,7 @@ impl PlayScreen {
         // The form's state is taken out for a moment, because `menu_context` borrows all of `self`.
         let mut pause_menu = self.pause_menu.take();
         let mut focus = self.panel_focus;
-        let mut page = self.panel_page;
+        let mut panel = std::mem::take(&mut self.panel);
         let race = self.menu_context();
         let action = match &mut pause_menu {
             Some(menu) => menu.show(
@@ -97,14 +100,14 @@ impl PlayScreen {
             ),
             None => Form::run(canvas, &mut focus, event, |form| {
                 let labels = context.control_labels();
-                let lobby_action = lobby::show(form, race, labels, &mut page);
-                let results_action = results::show(form, race, labels, &mut page);
+                let lobby_action = lobby::show(form, race, labels, &mut panel);
+                let results_action = results::show(form, race, labels, &mut panel);
                 lobby_action.or(results_action)
             }),
         };
         self.pause_menu = pause_menu;
         self.panel_focus = focus;
-        self.panel_page = page;
+        self.panel = panel;
         self.handle_menu_action(action?)
     }
 
@@ -112,9 +115,9 @@ impl PlayScreen {
         let is_remote = self.local_game().is_none();
         match &self.view.round {
             Some(round) if is_remote && self.status.download_progress.is_some() => {
-                format!("Fetching {}", round.name)
+                format!("Fetching {}", MapTitle::of(&round.name).title)
             }
-            Some(round) => round.name.clone(),
+            Some(round) => MapTitle::of(&round.name).title,
             None if is_remote => format!("Connecting to {}…", self.session.server_label()),
             None => "Loading…".into(),
         }
@@ -125,7 +128,8 @@ impl PlayScreen {
         let labels = context.control_labels();
         let shows_help = self.shows_help(&context.settings);
         if shows_help {
-            help::draw(canvas, labels, context.settings.arrows_move, self.is_solo());
+            let can_restart = self.is_solo() || self.view.is_time_attack();
+            help::draw(canvas, labels, context.settings.arrows_move, can_restart);
         }
         if self.device == InputDevice::Touch {
             self.draw_touch_controls(canvas, shows_help);
@@ -134,7 +138,7 @@ impl PlayScreen {
         let is_alone = self.is_solo() && self.view.standings.racers <= 1;
         let is_spectating =
             self.view.phase == RacePhase::Racing && self.view.role != PlayerRole::Racing;
-        if is_spectating && !is_alone {
+        if is_spectating && (!is_alone || self.view.is_time_attack()) {
             draw_hints(canvas, &self.spectator_hints(labels), HINT_MARGIN);
         } else if self.guest_count() == 0
             && let Some(link) = &self.status.guest_link
@@ -176,7 +180,11 @@ impl PlayScreen {
         let mut buttons = vec![Control::Settings];
         if self.view.role == PlayerRole::Racing && self.is_person {
             touch_controls::draw_stick(canvas, self.touch_stick, explains);
-            buttons.push(Control::Respawn);
+            buttons.push(if self.view.is_time_attack() {
+                Control::Restart
+            } else {
+                Control::Respawn
+            });
         }
         if !self.is_solo() {
             buttons.push(Control::Chat);
@@ -197,7 +205,10 @@ impl PlayScreen {
             Hint::fixed(&[], "Waiting for the results")
         };
         let mut hints = vec![watch_hint];
-        if self.is_solo() {
+        if self.view.is_time_attack() && self.view.best_time.is_some() {
+            hints.retain(|_| self.view.standings.racers > 1);
+            hints.insert(0, labels.hint(&[Control::Restart], "Try again"));
+        } else if self.is_solo() {
             hints.push(labels.hint(&[Control::Ready], "Results now"));
         } else if self.device == InputDevice::Keyboard {
             hints.push(labels.hint(&[Control::Ready], "Chat"));

@@ -1,6 +1,7 @@
 //! The app on a fake clock, with a fake session. The platform crates test it with real ones.
 
 mod browser;
+mod party;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -114,6 +115,8 @@ impl Player {
             is_unattended: driver != DriverKind::Person,
             password: None,
             bots: 0,
+            format: Default::default(),
+            offers_vote: false,
             lenient: false,
             fresh_seed: || 0,
             profiling_clock: || Duration::ZERO,
@@ -254,7 +257,7 @@ fn hosting_from_the_menu_holds_the_lobby_under_the_name_just_typed() {
     player.wait(100);
     player.tap(&[Tab, Tab, Tab, Tab, Enter, Tab]);
     player.send(WindowInput::Text("s".into()));
-    player.tap(&[Tab, Tab, Tab, Enter]);
+    player.tap(&[Tab, Tab, Enter]);
     assert_eq!(player.start_session().racer.name, "Racers");
     let hold = PlayerCommand::Host(HostCommand::Hold(true));
     assert_eq!(player.session.borrow().commands, [hold]);

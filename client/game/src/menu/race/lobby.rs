@@ -5,20 +5,23 @@ use std::time::Duration;
 use cubrace_core::protocol::HostCommand;
 use cubrace_core::text::pluralise;
 
-use super::{RaceMenuAction, RaceMenuContext, roster, withheld_images};
-use crate::hud::invitation;
-use crate::menu::page_layout::{FULL_SIZE, PageLayout};
+use super::{PanelState, RaceMenuAction, RaceMenuContext, withheld_images};
+use crate::hud::{invitation, map_title};
+use crate::menu::page_layout::{FULL_SIZE, GAP, NOTE_STYLE, PageLayout};
 use crate::ui::{Canvas, Colour, ControlLabels, Form, Rect, ScreenShape, TextStyle};
 use crate::view::RacePhase;
 
 const ADDRESSES_SHOWN: usize = 3;
+const NEXT_RACE_HEIGHT: f32 = 68.0;
+const RULE_HEIGHT: f32 = 42.0;
+const UNRANKED_NOTE: &str =
+    "You are not in this knockout, but can race on. The next one is open to all.";
 
-/// Shows the lobby. `page` is the page of its list of racers.
 pub fn show(
     form: &mut Form,
     context: RaceMenuContext,
     labels: ControlLabels,
-    page: &mut usize,
+    state: &mut PanelState,
 ) -> Option<RaceMenuAction> {
     let RacePhase::Lobby {
         held,
@@ -37,6 +40,9 @@ pub fn show(
         starts_in,
         context.is_host(),
     );
+    let host_buttons = context
+        .is_host()
+        .then(|| layout.heading.cut_left(290.0, 8.0));
     let is_narrow = layout.shape == ScreenShape::Narrow;
     let style = TextStyle::bold(layout.shape.pick(17.0, 17.0, 15.0)).colour(Colour::CYAN);
     if is_narrow {
@@ -66,19 +72,13 @@ pub fn show(
     let action = super::show_footer(form, &mut layout, buttons);
 
     let mut side = if is_narrow {
-        layout.body.cut_top(68.0, 0.0)
+        layout.body.cut_top(NEXT_RACE_HEIGHT + RULE_HEIGHT, 0.0)
     } else {
         layout
             .body
             .cut_right(layout.shape.pick(380.0, 320.0, 0.0), 24.0)
     };
-    form.canvas
-        .label("NEXT RACE", side.cut_top(26.0, 0.0), TextStyle::caption());
-    form.canvas.label(
-        context.round_name(),
-        side.cut_top(32.0, 10.0),
-        TextStyle::display(24.0),
-    );
+    draw_next_race(form.canvas, &mut side, context);
     if let Some(link) = context.guest_link {
         invitation::draw(form.canvas, side.cut_top(168.0, 12.0), link);
     }
@@ -90,8 +90,56 @@ pub fn show(
         side
     };
     context.draw_chat(form.canvas, chat_rect, labels);
-    let roster_action = roster::show(form, layout.body, context, page);
-    action.or(images_action).or(roster_action)
+    let roster_action = state.roster.show(form, layout.body, context);
+    let host_action = host_buttons.and_then(|rect| show_host_buttons(form, rect, context));
+    action.or(images_action).or(roster_action).or(host_action)
+}
+
+/// Draws the coming race's place in the series, its map and, for a guest, its rule, cut off `column`.
+fn draw_next_race(canvas: &mut Canvas, column: &mut Rect, context: RaceMenuContext) {
+    let Some(round) = &context.view.round else {
+        return;
+    };
+    let mut rect = column.cut_top(NEXT_RACE_HEIGHT, 0.0);
+    let caption = round.series.to_string().to_uppercase();
+    canvas.label(
+        &caption,
+        rect.cut_top(26.0, 0.0),
+        TextStyle::caption().colour(Colour::CYAN),
+    );
+    map_title::draw(
+        canvas,
+        &round.name,
+        rect.cut_top(32.0, 0.0),
+        TextStyle::display(canvas.shape().pick(24.0, 20.0, 22.0)),
+    );
+    if !context.is_host() {
+        let is_out = context
+            .own_member()
+            .is_some_and(|me| me.is_out && !me.is_spectator);
+        let rule = if is_out {
+            UNRANKED_NOTE
+        } else {
+            round.series.format.mode.rule()
+        };
+        canvas.paragraph(
+            rule,
+            column.cut_top(RULE_HEIGHT, 0.0).moved(0.0, -6.0),
+            NOTE_STYLE,
+        );
+    }
+}
+
+fn show_host_buttons(
+    form: &mut Form,
+    mut rect: Rect,
+    context: RaceMenuContext,
+) -> Option<RaceMenuAction> {
+    let chooses_mode = form.button(rect.cut_left(130.0, GAP), "Change mode…");
+    if context.guest_link.is_some() && form.button(rect, "Open the board") {
+        return Some(RaceMenuAction::OpenBoard);
+    }
+    chooses_mode.then_some(RaceMenuAction::ChooseMode)
 }
 
 /// Draws the addresses at which guests can reach a host, cut off the top of `column`.

@@ -1,9 +1,13 @@
 //! The screens that are laid over a race: loading, the lobby, the results and the [`PauseMenu`].
 //! Each is shown a [`RaceMenuContext`], and may make a [`RaceMenuAction`].
 
+mod ballot;
+mod headline;
 pub mod loading;
 pub mod lobby;
 mod pause;
+pub mod podium;
+mod result_tables;
 pub mod results;
 mod roster;
 #[cfg(test)]
@@ -11,10 +15,13 @@ mod tests;
 pub mod withheld_images;
 
 use std::net::SocketAddr;
+use std::time::Duration;
 
-use cubrace_core::protocol::{HostCommand, RoomMember};
+use cubrace_core::protocol::{HostCommand, RacerId, RoomMember};
 
 pub use pause::PauseMenu;
+use results::ResultsTab;
+use roster::RosterList;
 
 use super::page_layout::PageLayout;
 use crate::hud::chat;
@@ -38,11 +45,28 @@ pub struct RaceMenuContext<'a> {
     pub is_solo: bool,
     /// Whether the last level leads to the ending.
     pub is_campaign: bool,
+    /// How long the results have been on show.
+    pub shown_for: Duration,
+}
+
+/// What the lobby or the results keep from one frame to the next.
+#[derive(Clone, Default)]
+pub struct PanelState {
+    roster: RosterList,
+    /// None until the results have first been shown.
+    tab: Option<ResultsTab>,
+    /// The page of the tab's table. None is the one with the player's own row.
+    page: Option<usize>,
 }
 
 /// What the player has asked for on one of those screens.
 pub enum RaceMenuAction {
     Command(PlayerCommand),
+    /// Give this command, once the host has confirmed it.
+    Confirm(HostCommand),
+    /// Open the pause menu, on the host's choice of mode.
+    ChooseMode,
+    OpenBoard,
     /// Close the pause menu.
     Resume,
     /// Go on to the campaign's ending.
@@ -55,12 +79,12 @@ pub enum RaceMenuAction {
 impl RaceMenuAction {
     /// Whether it cannot be undone.
     fn is_destructive(&self) -> bool {
-        use HostCommand::{Kick, Restart, Skip, Start};
+        use HostCommand::{Restart, Skip, Start};
         matches!(
             self,
             Self::Leave
                 | Self::Command(
-                    PlayerCommand::GiveUp | PlayerCommand::Host(Start | Skip | Restart | Kick(_))
+                    PlayerCommand::GiveUp | PlayerCommand::Host(Start | Skip | Restart)
                 )
         )
     }
@@ -75,7 +99,11 @@ impl From<HostCommand> for RaceMenuAction {
 impl RaceMenuContext<'_> {
     /// The player's own entry in the room.
     pub fn own_member(&self) -> Option<&RoomMember> {
-        self.view.members.get(&self.view.welcome.as_ref()?.id)
+        self.view.members.get(&self.own_id()?)
+    }
+
+    fn own_id(&self) -> Option<RacerId> {
+        Some(self.view.welcome.as_ref()?.id)
     }
 
     fn is_host(&self) -> bool {

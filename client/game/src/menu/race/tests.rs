@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use cubrace_core::map::Rgb;
 use cubrace_core::protocol::{
-    HostCommand, RaceResults, RacerId, ReconnectToken, RoomMember, Standing, Welcome,
+    Ballot, BallotOption, HostCommand, RaceOutcome, RaceResults, RacerId, ReconnectToken,
+    RoomMember, SeriesStanding, SeriesTable, Standing, Welcome,
 };
 use cubrace_core::standings::{DriverKind, RacerProfile};
 use cubrace_core::time::Millis;
@@ -16,7 +17,7 @@ use crate::replica::PlayerCommand;
 use crate::ui::KeyCode::{ArrowLeft, ArrowRight, Enter, PageDown, Tab};
 use crate::ui::test_screen::{SIZES, TestScreen, key};
 use crate::ui::{Colour, ControlLabels, Focus, KeyCode, KeyNames, UiEvent};
-use crate::view::{RacePhase, RaceView};
+use crate::view::{RacePhase, RaceView, VoteView};
 
 /// As its host sees a room of 256 with the longest names.
 fn crowded_room() -> RaceView {
@@ -35,6 +36,8 @@ fn crowded_room() -> RaceView {
                 is_ready: false,
                 is_away: false,
                 points: 3,
+                is_out: false,
+                is_muted: false,
             },
         )
     };
@@ -55,9 +58,18 @@ fn crowded_room() -> RaceView {
 }
 
 fn last_action(view: &RaceView, size: [usize; 2], keys: &[KeyCode]) -> Option<RaceMenuAction> {
+    show_panel(view, size, keys, &mut PanelState::default())
+}
+
+fn show_panel(
+    view: &RaceView,
+    size: [usize; 2],
+    keys: &[KeyCode],
+    state: &mut PanelState,
+) -> Option<RaceMenuAction> {
     let mut screen = TestScreen::new(size);
     let mut focus = Focus::default();
-    let mut page = 0;
+
     let context = RaceMenuContext {
         guest_link: Some("http://192.0.2.1:4242/"),
         view,
@@ -66,14 +78,14 @@ fn last_action(view: &RaceView, size: [usize; 2], keys: &[KeyCode]) -> Option<Ra
         chat_draft: Some("hi"),
         is_solo: false,
         is_campaign: false,
+        shown_for: Duration::from_secs(3),
     };
     let labels = ControlLabels {
         bindings: &Default::default(),
         names: &KeyNames::default(),
     };
     let mut show = |form: &mut Form| {
-        lobby::show(form, context, labels, &mut page)
-            .or(results::show(form, context, labels, &mut page))
+        lobby::show(form, context, labels, state).or(results::show(form, context, labels, state))
     };
     keys.iter()
         .map(|&code| screen.draw(|canvas| Form::run(canvas, &mut focus, key(code), &mut show)))
@@ -101,15 +113,15 @@ fn the_host_of_a_crowd_can_ready_start_and_kick_from_any_page() {
         command(&[ArrowLeft, Enter]),
         Some(PlayerCommand::Host(HostCommand::Start))
     );
-    let kick = command(&[PageDown, Tab, Tab, Tab, Tab, Tab, Tab, Enter]);
-    assert_eq!(
-        kick,
-        Some(PlayerCommand::Host(HostCommand::Kick(RacerId(12))))
-    );
+    let keys = [&[PageDown][..], &[Tab; 8], &[Enter]].concat();
+    assert!(matches!(
+        last_action(&view, [240, 150], &keys),
+        Some(RaceMenuAction::Confirm(HostCommand::Kick(RacerId(12))))
+    ));
 }
 
-#[test]
-fn the_results_of_a_crowd_fit_any_window() {
+/// The room's results, in the order of its ids.
+fn crowded_results(is_final: bool) -> RaceView {
     let mut view = crowded_room();
     let standing = |member: &RoomMember| Standing {
         id: member.id,
@@ -118,18 +130,78 @@ fn the_results_of_a_crowd_fit_any_window() {
         time: (member.id.0 < 3).then_some(Millis(5000)),
         points: 1,
         total_points: 9,
+        outcome: RaceOutcome::Scored,
         verdict: None,
     };
-    let standings = view.members.values().map(standing).collect();
+    let standings: Vec<Standing> = view.members.values().map(standing).collect();
+    let in_series = |standing: &Standing| SeriesStanding {
+        id: Some(standing.id),
+        profile: standing.profile.clone(),
+        place: standing.place,
+        points: 9,
+        time: standing.time,
+        is_out: false,
+    };
+    let series = SeriesTable {
+        is_final,
+        standings: standings.iter().map(in_series).collect(),
+        ..SeriesTable::default()
+    };
     view.phase = RacePhase::Results(Arc::new(RaceResults {
         round: Default::default(),
         standings,
         paths: vec![],
         records: vec![],
-        race: 1,
-        series: 5,
+        counts: true,
+        series,
     }));
-    for size in SIZES {
+    view
+}
+
+#[test]
+fn the_results_open_at_the_players_own_row() {
+    let mut view = crowded_results(false);
+    view.welcome.as_mut().unwrap().id = RacerId(200);
+    let mut state = PanelState::default();
+    show_panel(&view, [960, 600], &[Tab], &mut state);
+    assert_eq!(state.page, Some(200 / 7));
+}
+
+#[test]
+fn a_vote_leaves_enter_to_ready_and_a_damaged_picture_is_only_blank() {
+    let mut view = crowded_results(false);
+    let option = BallotOption {
+        name: "maze:1:9x9".into(),
+        par: None,
+        picture: vec![0xff, 0xd8, 0xff],
+    };
+    let ballot = Arc::new(Ballot {
+        round: Default::default(),
+        options: vec![option; 3],
+    });
+    view.vote = Some(VoteView {
+        ballot,
+        count: [1, 2, 3],
+        own: None,
+    });
+    let vote = [&[Tab; 6][..], &[Enter]].concat();
+    assert!(matches!(
+        last_action(&view, [960, 600], &vote),
+        Some(RaceMenuAction::Command(PlayerCommand::Vote(1)))
+    ));
+    assert!(matches!(
+        last_action(&view, [960, 600], &[&vote[..], &[Enter]].concat()),
+        Some(RaceMenuAction::Command(PlayerCommand::Ready(true)))
+    ));
+}
+
+#[test]
+fn the_results_and_the_podium_of_a_crowd_fit_any_window() {
+    for (size, is_final) in SIZES
+        .into_iter()
+        .flat_map(|size| [(size, false), (size, true)])
+    {
+        let view = crowded_results(is_final);
         assert!(matches!(
             last_action(&view, size, &[PageDown, Enter]),
             Some(RaceMenuAction::Command(PlayerCommand::Ready(true)))
@@ -142,12 +214,13 @@ struct HostLobby {
     view: RaceView,
     withheld_images: Vec<String>,
     focus: Focus,
+    panel: PanelState,
     screen: TestScreen,
 }
 
 impl HostLobby {
     /// The middle of the first guest's Kick button.
-    const FIRST_KICK: [f32; 2] = [480.0, 160.0];
+    const FIRST_KICK: [f32; 2] = [440.0, 160.0];
 
     fn with_guests(ids: &[u16]) -> Self {
         let view = RaceView::default();
@@ -155,6 +228,7 @@ impl HostLobby {
             view,
             withheld_images: Vec::new(),
             focus: Focus::default(),
+            panel: PanelState::default(),
             screen: TestScreen::unscaled(),
         };
         lobby.set_guests(ids);
@@ -185,21 +259,22 @@ impl HostLobby {
             chat_draft: None,
             is_solo: false,
             is_campaign: false,
+            shown_for: Duration::from_secs(3),
         };
         let labels = ControlLabels {
             bindings: &Default::default(),
             names: &KeyNames::default(),
         };
-        let show = |form: &mut Form| lobby::show(form, context, labels, &mut 0);
+        let show = |form: &mut Form| lobby::show(form, context, labels, &mut self.panel);
         self.screen
             .draw(|canvas| Form::run(canvas, &mut self.focus, event, show))
     }
 
     fn command(&mut self, event: Option<UiEvent>) -> Option<PlayerCommand> {
-        if let RaceMenuAction::Command(command) = self.send(event)? {
-            Some(command)
-        } else {
-            None
+        match self.send(event)? {
+            RaceMenuAction::Command(command) => Some(command),
+            RaceMenuAction::Confirm(command) => Some(PlayerCommand::Host(command)),
+            _ => None,
         }
     }
 
@@ -231,11 +306,11 @@ fn after_a_click_on_kick_enter_is_ready_and_a_double_click_kicks_nobody_else() {
 #[test]
 fn the_focus_follows_a_guest_and_returns_to_ready_when_they_go() {
     let mut lobby = HostLobby::with_guests(&[2, 3, 4]);
-    lobby.tab(5);
+    lobby.tab(6);
     lobby.set_guests(&[1, 2, 3, 4]);
     assert_eq!(lobby.command(key(Enter)), kick(2));
     assert_eq!(lobby.command(key(Enter)), Some(PlayerCommand::Ready(true)));
-    lobby.tab(5);
+    lobby.tab(6);
     lobby.set_guests(&[3, 4]);
     assert_eq!(lobby.command(key(Enter)), Some(PlayerCommand::Ready(true)));
 }
@@ -294,4 +369,19 @@ fn withheld_images_are_listed_in_pages_and_sent_only_on_purpose() {
     assert_eq!(send(key(Enter)).0, Some(DialogAnswer::No));
     send(key(ArrowRight));
     assert_eq!(send(key(Enter)).0, Some(DialogAnswer::Yes(None)));
+}
+
+#[test]
+fn the_search_finds_one_racer_among_hundreds() {
+    let everyone: Vec<u16> = (1..256).collect();
+    let mut lobby = HostLobby::with_guests(&everyone);
+    let members = Arc::make_mut(&mut lobby.view.members);
+    members.get_mut(&RacerId(187)).unwrap().profile.name = "A Troll".into();
+    lobby.tab(5);
+    lobby.send(Some(UiEvent::Text("tro".into())));
+    lobby.tab(3);
+    assert_eq!(
+        lobby.command(key(Enter)),
+        Some(PlayerCommand::Host(HostCommand::Ban(RacerId(187))))
+    );
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cubrace_core::map::{Level, Map};
-use cubrace_core::protocol::{RaceSnapshot, TimelineState};
+use cubrace_core::protocol::{RETRY_TICKS, RaceSnapshot, TimelineState};
 use cubrace_core::sim::Span;
 use cubrace_core::time::{Millis, Tick};
 
@@ -34,11 +34,16 @@ impl ClientRace {
         let map = level.map();
         let TimelineState {
             start,
+            origin,
             stint,
             timeline,
         } = state;
-        if !timeline.is_valid_for(map) || !start.is_plausible() || self.results.is_some() {
+        let are_ticks_plausible = start.is_plausible() && origin.is_plausible();
+        if !timeline.is_valid_for(map) || !are_ticks_plausible || self.results.is_some() {
             return;
+        }
+        if origin != self.origin {
+            self.begin_try(origin);
         }
         self.start = Some(start);
         match &mut self.prediction {
@@ -76,7 +81,12 @@ impl ClientRace {
         };
         self.start = Some(snapshot.start);
         if self.solo_origin.is_none() {
-            self.solo_origin = Some(in_ticks(now) + snapshot.start.since(room_tick) as f64);
+            let wait = if self.origin > Tick(0) {
+                RETRY_TICKS
+            } else {
+                snapshot.start.since(room_tick)
+            };
+            self.solo_origin = Some(in_ticks(now) + wait as f64);
         }
         if let Some(confirmation) = &snapshot.confirmation
             && let Some(prediction) = &mut self.prediction

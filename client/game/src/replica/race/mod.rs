@@ -4,6 +4,7 @@
 mod confirming;
 mod events;
 mod ticking;
+mod tries;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,6 +22,7 @@ use super::ghost::GhostRun;
 use super::interpolation::SnapshotBuffer;
 use super::prediction::Prediction;
 use super::world_watcher::WorldWatcher;
+use crate::view::VoteView;
 use events::RecentEvents;
 
 pub struct ClientRace {
@@ -49,18 +51,28 @@ pub struct ClientRace {
     spans: SpanLog,
     /// The room tick at which the race starts, once the countdown has begun.
     start: Option<Tick>,
+    /// The race tick at which the player's own clock reads zero. Only a try in time attack begins later
+    /// than the race.
+    pub origin: Tick,
+    /// Whether the player has asked for another try, which the server has yet to begin.
+    pub wants_retry: bool,
+    /// The player's fastest finish in this round.
+    pub best_time: Option<Millis>,
+    /// The fastest ghost that the server has sent, for the next try.
+    fastest_ghost: Option<Arc<GhostRecording>>,
+    pub vote: Option<VoteView>,
     pub ghost: Option<GhostRun>,
     /// A ghost that has yet to be checked, which needs the level.
     pub pending_ghost: Option<Arc<GhostRecording>>,
     pub keys_taken: usize,
     /// Where the camera stays until a resumed race says where the racer is.
     pub resume_at: Option<Body>,
-    /// The race's clock for the player's racer, in ticks. It is negative in the countdown, and minus
-    /// infinity before that.
+    /// The player's own clock, in ticks since `origin`. It is negative in the countdown, and minus infinity
+    /// before that.
     pub own_time: f64,
     /// The race's clock for everyone else, who is shown in the past.
     pub rival_time: f64,
-    /// In solo play, the local time at which the race's clock read zero, in ticks.
+    /// In solo play, the local time at which the player's own clock read zero, in ticks.
     solo_origin: Option<f64>,
     /// When `own_time` was last moved on. None until it has been in this stint.
     own_time_set_at: Option<Duration>,
@@ -98,6 +110,11 @@ impl ClientRace {
             corrections: 0,
             spans: SpanLog::default(),
             start: None,
+            origin: Tick(0),
+            wants_retry: false,
+            best_time: None,
+            fastest_ghost: None,
+            vote: None,
             ghost: None,
             pending_ghost: None,
             keys_taken: 0,

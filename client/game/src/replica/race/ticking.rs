@@ -55,7 +55,10 @@ impl ClientRace {
         if self.lockstep {
             self.advance_solo_clock(now, player.controls.paused);
         } else {
-            self.advance_own_clock(now, clock.input_tick(now) - start.0 as f64);
+            self.advance_own_clock(
+                now,
+                clock.input_tick(now) - (start + self.origin.0).0 as f64,
+            );
             self.rival_time = clock.interpolation_tick(now) - (start + RIVAL_DELAY_TICKS).0 as f64;
         }
         if was_counting_down && self.own_time >= 0.0 {
@@ -94,10 +97,9 @@ impl ClientRace {
             None => prediction.tick().0 as f64,
         };
         // The deadline's own tick is not run.
-        let end = self
-            .standings
-            .deadline
-            .map_or(f64::INFINITY, |deadline| (deadline.0 as f64).next_down());
+        let end = self.standings.deadline.map_or(f64::INFINITY, |deadline| {
+            (deadline.since(self.origin) as f64).next_down()
+        });
         self.own_time = race_time.min(reachable).min(end);
     }
 
@@ -113,7 +115,7 @@ impl ClientRace {
         };
         self.solo_origin = Some(in_ticks(now) - time);
         self.own_time = time;
-        self.rival_time = time - SOLO_INTERPOLATION_DELAY;
+        self.rival_time = self.origin.0 as f64 + time - SOLO_INTERPOLATION_DELAY;
     }
 
     fn is_tick_due(&self) -> bool {

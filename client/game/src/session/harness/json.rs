@@ -1,7 +1,7 @@
 //! The events of `--json`. Scripts rely on these names, so they are kept apart from the replica's.
 
 use cubrace_core::geometry::Cell;
-use cubrace_core::standings::StandingLine;
+use cubrace_core::protocol::{ResultLine, SeriesLine};
 use cubrace_core::time::Millis;
 use serde::Serialize;
 
@@ -37,7 +37,10 @@ pub enum JsonEvent<'a> {
         place: u32,
     },
     Results {
-        standings: Vec<StandingLine<'a>>,
+        standings: Vec<ResultLine<'a>>,
+    },
+    Series {
+        standings: Vec<SeriesLine<'a>>,
     },
     /// The last event. The position and the heading are None if no map was ever loaded.
     End {
@@ -80,7 +83,10 @@ impl<'a> From<&'a ConfirmedEvent> for JsonEvent<'a> {
                 place,
             },
             ConfirmedEvent::Results(results) => Self::Results {
-                standings: results.lines(),
+                standings: results.result_lines(),
+            },
+            ConfirmedEvent::Series(results) => Self::Series {
+                standings: results.series.lines(),
             },
         }
     }

@@ -1,6 +1,6 @@
 //! Who drives the player's racer, and the input providers of those that are programs.
 
-use cubrace_core::autopilot::Autopilot;
+use cubrace_core::autopilot::{Autopilot, Bot, BotSkill, LookaheadBudget};
 use cubrace_core::sim::Input;
 use cubrace_core::standings::DriverKind;
 
@@ -14,6 +14,8 @@ pub enum Pilot {
     Person,
     /// The solver's route is followed.
     Autopilot,
+    /// An autopilot that loses its way and dawdles, as a bot does. The seed decides where.
+    Fallible { skill: BotSkill, seed: u64 },
     /// The script is run from its start in each race.
     Script(Script),
 }
@@ -23,7 +25,7 @@ impl Pilot {
     pub fn driver(&self) -> DriverKind {
         match self {
             Self::Person => DriverKind::Person,
-            Self::Autopilot => DriverKind::Autopilot,
+            Self::Autopilot | Self::Fallible { .. } => DriverKind::Autopilot,
             Self::Script(_) => DriverKind::Script,
         }
     }
@@ -32,6 +34,12 @@ impl Pilot {
         match self {
             Self::Person => Box::new(PlayerInput),
             Self::Autopilot => Box::new(AutopilotInput(None)),
+            &Self::Fallible { skill, seed } => Box::new(FallibleInput {
+                skill,
+                seed,
+                bot: None,
+                lookahead: FALLIBLE_LOOKAHEAD,
+            }),
             Self::Script(script) => Box::new(ScriptInput(script.cursor())),
         }
     }
@@ -52,8 +60,54 @@ impl InputProvider for AutopilotInput {
         }
     }
 
+    fn retries(&self) -> bool {
+        true
+    }
+
     fn has_given_up(&self) -> bool {
         self.0.as_ref().is_none_or(Autopilot::has_given_up)
+    }
+}
+
+/// What one fallible autopilot may spend on dodging, at once and in a tick. A swarm has many.
+const FALLIBLE_LOOKAHEAD: LookaheadBudget = LookaheadBudget::new(30_000, 2_000);
+
+struct FallibleInput {
+    skill: BotSkill,
+    seed: u64,
+    /// None on a map with no goal.
+    bot: Option<Bot>,
+    lookahead: LookaheadBudget,
+}
+
+impl InputProvider for FallibleInput {
+    fn start_race(&mut self, level: &UnpackedLevel) {
+        self.seed = self.seed.wrapping_add(1 << 32);
+        self.bot = level
+            .route
+            .clone()
+            .map(|route| Bot::new(route, self.skill, self.seed));
+    }
+
+    fn next_input(&mut self, context: &InputContext, _controls: &mut Controls) -> Input {
+        self.lookahead.refill();
+        match &mut self.bot {
+            Some(bot) => bot.drive(
+                context.map,
+                context.world,
+                context.racer,
+                &mut self.lookahead,
+            ),
+            None => Input::standing(context.racer.body.heading),
+        }
+    }
+
+    fn retries(&self) -> bool {
+        true
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.bot.is_none()
     }
 }
 

@@ -4,11 +4,13 @@
 mod client;
 mod transport;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use cubrace_core::digest::Digest;
 use cubrace_core::map::Level;
+use cubrace_core::mode::SeriesFormat;
 use cubrace_core::protocol::{
     ClientMessage, Hello, RaceResults, RacerId, ReconnectToken, ServerMessage, Snapshot,
 };
@@ -20,10 +22,11 @@ use cubrace_game::session::{ClientSession, ConnectFailure, HarnessOptions, Pilot
 use cubrace_game::view::RaceView;
 use cubrace_room::course::Course;
 use cubrace_room::{
-    FinishedRace, JoinAttempt, PlaylistEntry, Room, RoomEvent, RoomOutput, RoomSettings,
+    FinishedRace, JoinAttempt, PlaylistEntry, Room, RoomEvent, RoomOutput, RoomSettings, SavedRoom,
+    VoteCandidate,
 };
 use cubrace_service::config::ServerConfig;
-use cubrace_service::records::RecordStore;
+use cubrace_service::records::{RecordStore, SeriesKey};
 
 use crate::bad_link::{Packet, Quality};
 use client::Client;
@@ -64,6 +67,14 @@ pub fn settings(min_racers: usize) -> RoomSettings {
     }
 }
 
+fn series_key(configured: SeriesFormat) -> SeriesKey {
+    SeriesKey {
+        game: "rig".into(),
+        room: "main".into(),
+        configured,
+    }
+}
+
 pub struct Rig {
     pub room: Room,
     pub clients: Vec<Client>,
@@ -72,6 +83,8 @@ pub struct Rig {
     /// The same races, with their recordings.
     pub races: Vec<Arc<FinishedRace>>,
     pub records: Option<RecordStore>,
+    /// The names of those whom the host has banned.
+    pub banned: Vec<String>,
     /// The server's playlist.
     pub courses: Vec<Arc<Course>>,
     /// How many ticks the server takes to load a map.
@@ -81,6 +94,8 @@ pub struct Rig {
     pub tick: Tick,
     /// The playlist position that is being loaded, and when it will be done.
     map_load: Option<(usize, Tick)>,
+    /// The index of the client that was last given each id.
+    client_indices: HashMap<RacerId, usize>,
     /// In solo play the server is in the client's process, and hands levels over as they are.
     is_solo: bool,
     seed: u64,
@@ -99,6 +114,8 @@ impl Rig {
             results: Vec::new(),
             races: Vec::new(),
             records: None,
+            banned: Vec::new(),
+            client_indices: HashMap::new(),
             courses,
             map_load_ticks: 0,
             hangs_up: false,
@@ -138,6 +155,39 @@ impl Rig {
             races: Some(u32::MAX),
         };
         self.add_client(options, quality, adjust)
+    }
+
+    /// Adds a client that is always ready, and that the room takes for a person of this name.
+    pub fn join_as_person(&mut self, name: &str, pilot: Pilot, quality: Quality) -> usize {
+        let options = HarnessOptions {
+            pilot,
+            headless: true,
+            races: Some(u32::MAX),
+        };
+        self.add_client(options, quality, |hello| {
+            hello.name = name.into();
+            hello.driver = DriverKind::Person;
+        })
+    }
+
+    /// Kills the server, and starts another on its records. Every client's network is left down.
+    pub fn restart_server(&mut self, settings: RoomSettings) {
+        for index in 0..self.clients.len() {
+            self.start_outage(index);
+        }
+        let key = series_key(settings.format);
+        let saved = SavedRoom {
+            series: self
+                .records
+                .as_ref()
+                .unwrap()
+                .unfinished_series(&key)
+                .unwrap(),
+            ..SavedRoom::default()
+        };
+        let first = PlaylistEntry::in_list(&self.courses, 0);
+        self.room = Room::reopen("main".into(), settings, first, saved);
+        self.map_load = None;
     }
 
     /// Adds a client that leaves after this many races, or with None, at the end of its script.
@@ -312,6 +362,7 @@ impl Rig {
         match self.room.join(attempt, Ok(())) {
             Ok(id) => {
                 client.id = Some(id);
+                self.client_indices.insert(id, index);
                 client.transport.accept_attempt();
             }
             Err(reason) => client
@@ -365,6 +416,16 @@ impl Rig {
                 assert!(self.map_load.is_none(), "two map loads at once");
                 self.map_load = Some((position, self.tick + self.map_load_ticks));
             }
+            RoomOutput::LoadCandidates { position } => {
+                let candidate = |position| VoteCandidate {
+                    entry: PlaylistEntry::in_list(&self.courses, position),
+                    picture: Vec::new(),
+                };
+                let positions = position..position + self.courses.len().min(3);
+                self.room
+                    .candidates_loaded(positions.map(candidate).collect());
+            }
+            RoomOutput::Ban { name, .. } => self.banned.push(name),
             RoomOutput::PreloadMap { position } => {
                 let course = PlaylistEntry::in_list(&self.courses, position).course;
                 self.room.map_preloaded(position, Some(course));
@@ -372,7 +433,11 @@ impl Rig {
             RoomOutput::StoreResults(race) => {
                 let mut verdicts = race.verify();
                 if let Some(records) = &mut self.records {
-                    records.store_race(&race, &mut verdicts);
+                    records.store_race(
+                        &race,
+                        Some(&series_key(race.scores.series.format)),
+                        &mut verdicts,
+                    );
                 }
                 self.room.publish_results(verdicts);
                 self.races.push(race);
@@ -383,8 +448,8 @@ impl Rig {
     }
 
     fn client_with(&mut self, id: RacerId) -> Option<&mut Client> {
-        let mut clients = self.clients.iter_mut();
-        clients.rfind(|client| client.id == Some(id))
+        let client = &mut self.clients[*self.client_indices.get(&id)?];
+        (client.id == Some(id)).then_some(client)
     }
 
     pub fn send_message(&mut self, id: RacerId, message: &ServerMessage) {

@@ -1,61 +1,108 @@
-//! The live data of the projector's page. It is cached, so that however many visitors ask, a room
-//! is queried only a few times a second.
+//! The board's live data. It is cached, so that however many visitors ask, a room is queried only a few
+//! times a second.
 
-use std::collections::{BTreeMap, HashMap};
-use std::io::Cursor;
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use cubrace_core::protocol::DEFAULT_ROOM;
+use cubrace_core::digest::Digest;
+use cubrace_core::protocol::{Ballot, DEFAULT_ROOM, RoundId};
 use cubrace_room::RoomOverview;
-use cubrace_room::course::Course;
-use image::ImageFormat;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout};
 
-use super::json;
+use super::camera::{BoardCamera, Shot};
+use super::fog::RevealedCells;
+use super::json::{self, BoardState};
 use super::records::RecordTableReader;
 use crate::admin::ServerState;
-use crate::rooms::{RoomHandle, room_name};
+use crate::rooms::{LatestResults, RoomHandle, room_name};
 
 /// How long a cached view is served before it is rebuilt.
 const CACHE_LIFETIME: Duration = Duration::from_millis(100);
-/// How long a room has to answer. Then the page says that it is empty, rather than hang with it.
+/// How long a room has to answer. Then the page is told that the server is in trouble.
 const ROOM_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// The open rooms, by name.
-type OpenRooms = BTreeMap<String, RoomHandle>;
+/// Why there is nothing to show.
+pub enum BoardError {
+    /// No room has this name.
+    NoSuchRoom(String),
+    RoomSilent,
+}
 
-/// Serves `/state.json` and `/map.png` from a cache.
 pub struct BoardCache {
     state: Arc<ServerState>,
     records: RecordTableReader,
-    /// The views by room name, with None for when no room is open. It stays locked while a view is
-    /// rebuilt, so that requests which arrive together share the work.
-    cache: Mutex<HashMap<Option<String>, CachedView>>,
+    /// By room name.
+    rooms: parking_lot::Mutex<HashMap<String, Arc<RoomCache>>>,
+}
+
+/// Each part stays locked while it is rebuilt, so that requests which arrive together share the work.
+#[derive(Default)]
+struct RoomCache {
+    view: Mutex<RoomView>,
+    camera: Mutex<BoardCamera>,
 }
 
 /// The responses for one room.
-struct CachedView {
-    built_at: Instant,
-    json: Bytes,
-    course: Option<Arc<Course>>,
-    /// The picture of `course`, which is drawn when it is first asked for.
-    png: Option<Bytes>,
+#[derive(Default)]
+pub struct RoomView {
+    built_at: Option<Instant>,
+    pub state_json: Bytes,
+    /// With the id of the results that it was made from.
+    results_json: Option<(Digest, Bytes)>,
+    /// The round and the course that `revealed` is of.
+    round: Option<(RoundId, Digest)>,
+    /// Names that round to the page. A room that reopens counts its rounds from 1 again.
+    pub round_id: String,
+    pub revealed: RevealedCells,
+    pub ballot: Option<Arc<Ballot>>,
+    shot: Option<Shot>,
 }
 
-impl CachedView {
-    fn png(&mut self) -> Option<Bytes> {
-        let course = self.course.as_ref()?;
-        Some(self.png.get_or_insert_with(|| draw_png(course)).clone())
+impl RoomView {
+    pub fn results_json(&self) -> Option<Bytes> {
+        self.results_json.as_ref().map(|(_, json)| json.clone())
     }
 
-    fn has_same_course(&self, other: &Self) -> bool {
-        match (&self.course, &other.course) {
-            (Some(ours), Some(theirs)) => Arc::ptr_eq(ours, theirs),
-            _ => false,
+    fn update_results(&mut self, latest: Option<&LatestResults>) {
+        let id = self.results_json.as_ref().map(|(id, _)| *id);
+        if id != latest.map(|latest| latest.id) {
+            self.results_json =
+                latest.map(|latest| (latest.id, json::results_json(latest).to_string().into()));
         }
+    }
+
+    /// Asks the room for its overview, and for what has been explored since the last. None if it has closed.
+    async fn query(&mut self, room: &RoomHandle) -> Result<Option<RoomOverview>, BoardError> {
+        let known_round = self.round;
+        let known_cells = self.revealed.explored;
+        let answer = room.run(move |task| {
+            let overview = task.room.overview();
+            let round = Some((overview.round, overview.course.digest));
+            let new_cells = task
+                .room
+                .explored_cells()
+                .get(known_cells..)
+                .filter(|_| round == known_round);
+            let is_new_round = new_cells.is_none();
+            let cells = new_cells.unwrap_or(task.room.explored_cells()).to_vec();
+            (overview, is_new_round, cells)
+        });
+        let answer = timeout(ROOM_TIMEOUT, answer)
+            .await
+            .map_err(|_| BoardError::RoomSilent)?;
+        let Some((overview, is_new_round, cells)) = answer else {
+            return Ok(None);
+        };
+        if is_new_round {
+            self.round = Some((overview.round, overview.course.digest));
+            self.round_id = format!("{:.12}", Digest(cubrace_native::net::fresh_entropy().0));
+            self.revealed = RevealedCells::default();
+        }
+        self.revealed.extend(overview.course.map(), &cells);
+        Ok(Some(overview))
     }
 }
 
@@ -64,86 +111,116 @@ impl BoardCache {
         Self {
             records: RecordTableReader::new(state.rooms.clone()),
             state,
-            cache: Mutex::default(),
+            rooms: Default::default(),
         }
     }
 
-    /// A room's race, standings and records, as JSON.
-    pub async fn state_json(&self, room: Option<&str>) -> Bytes {
-        self.with_view(room, |view| view.json.clone()).await
-    }
-
-    /// A room's map from above, without its route. None if there is no room to show.
-    pub async fn map_png(&self, room: Option<&str>) -> Option<Bytes> {
-        self.with_view(room, CachedView::png).await
-    }
-
-    /// Runs `read` on a fresh view of the room that [`choose_room`] picks.
-    async fn with_view<T>(
+    /// Runs `read` on a fresh view of the room that was asked for.
+    pub async fn with_view<T>(
         &self,
         wanted: Option<&str>,
-        read: impl FnOnce(&mut CachedView) -> T,
-    ) -> T {
-        let rooms = self.state.rooms.rooms();
-        let name = choose_room(&rooms, wanted);
-        let mut cache = self.cache.lock().await;
-        cache.retain(|name, _| name.as_ref().is_none_or(|name| rooms.contains_key(name)));
-        let view = match cache.remove(&name) {
-            Some(cached) if cached.built_at.elapsed() < CACHE_LIFETIME => cached,
-            stale => {
-                let mut view = self.build_view(&rooms, name.as_deref()).await;
-                if let Some(stale) = stale
-                    && stale.has_same_course(&view)
-                {
-                    view.png = stale.png;
-                }
-                view
-            }
-        };
-        read(cache.entry(name).or_insert(view))
+        read: impl FnOnce(&RoomView) -> T,
+    ) -> Result<T, BoardError> {
+        let (name, cache) = self.find(wanted)?;
+        let mut view = cache.view.lock().await;
+        if view
+            .built_at
+            .is_none_or(|built_at| built_at.elapsed() >= CACHE_LIFETIME)
+        {
+            self.rebuild(&name, &mut view).await?;
+        }
+        Ok(read(&view))
     }
 
-    async fn build_view(&self, rooms: &OpenRooms, name: Option<&str>) -> CachedView {
-        let overview = match name {
-            Some(name) => fetch_overview(&rooms[name]).await,
+    /// The leader's view as a JPEG, or outside a race the view from the start. None if the room is closed.
+    pub async fn picture(&self, wanted: Option<&str>) -> Result<Option<Bytes>, BoardError> {
+        let (name, cache) = self.find(wanted)?;
+        let Some(room) = self.state.rooms.rooms().remove(&name) else {
+            return Ok(None);
+        };
+        let shot = cache.view.lock().await.shot;
+        let mut camera = cache.camera.lock().await;
+        if let Some(jpeg) = camera.recent() {
+            return Ok(Some(jpeg));
+        }
+        let answer = room.run(move |task| {
+            let view = shot.and_then(|shot| task.room.view_of(shot.racer));
+            (task.room.course().clone(), view)
+        });
+        let answer = timeout(ROOM_TIMEOUT, answer)
+            .await
+            .map_err(|_| BoardError::RoomSilent)?;
+        let Some((course, view)) = answer else {
+            return Ok(None);
+        };
+        Ok(camera
+            .draw(course, view, self.state.rooms.config.playlist.bundle())
+            .await)
+    }
+
+    /// The room that was asked for. With no name it is the default room, unless only others are in use.
+    fn find(&self, wanted: Option<&str>) -> Result<(String, Arc<RoomCache>), BoardError> {
+        let manager = &self.state.rooms;
+        let open = manager.rooms();
+        let is_in_use =
+            |name: &str| open.contains_key(name) || manager.latest_results(name).is_some();
+        let exists = |name: &str| name == DEFAULT_ROOM || is_in_use(name);
+        let name = match (wanted, open.keys().next()) {
+            (Some(wanted), _) => room_name(wanted),
+            (None, Some(other)) if !is_in_use(DEFAULT_ROOM) => other.clone(),
+            (None, _) => DEFAULT_ROOM.into(),
+        };
+        if !exists(&name) {
+            return Err(BoardError::NoSuchRoom(name));
+        }
+        let mut rooms = self.rooms.lock();
+        if !rooms.contains_key(&name) {
+            rooms.retain(|name, _| exists(name));
+        }
+        let cache = rooms.entry(name.clone()).or_default().clone();
+        Ok((name, cache))
+    }
+
+    async fn rebuild(&self, name: &str, view: &mut RoomView) -> Result<(), BoardError> {
+        let overview = match self.state.rooms.rooms().get(name) {
+            Some(room) => view.query(room).await?,
             None => None,
         };
-        let course = overview.as_ref().map(|overview| overview.course.clone());
-        let records = self.records.read(course.clone()).await;
-        let room_names: Vec<_> = rooms.keys().collect();
-        let json = json::state_json(&self.state, &room_names, name, overview.as_ref(), &records);
-        CachedView {
-            built_at: Instant::now(),
-            json: json.to_string().into(),
-            course,
-            png: None,
+        let latest = self.state.rooms.latest_results(name);
+        view.update_results(latest.as_deref());
+        if overview.is_none() {
+            view.round = None;
+            view.revealed = RevealedCells::default();
         }
-    }
-}
 
-/// The room that was asked for, else the default one, else any. None if no room is open.
-fn choose_room(rooms: &OpenRooms, wanted: Option<&str>) -> Option<String> {
-    if let Some(name) = wanted.map(room_name)
-        && rooms.contains_key(&name)
-    {
-        return Some(name);
-    }
-    if rooms.contains_key(DEFAULT_ROOM) {
-        return Some(DEFAULT_ROOM.into());
-    }
-    rooms.keys().next().cloned()
-}
+        // Any other course in the records is someone's private history.
+        let mut courses = Vec::new();
+        if let Some(overview) = &overview {
+            courses.push((overview.course.digest, overview.course.name.clone()));
+            view.shot = Shot::choose(view.shot, &overview.field);
+        }
+        courses.extend(
+            latest
+                .iter()
+                .map(|latest| (latest.course, latest.map.clone())),
+        );
+        let vote = overview
+            .as_ref()
+            .and_then(|overview| overview.vote.as_ref());
+        view.ballot = vote.map(|(ballot, _)| ballot.clone());
 
-/// Asks a room for its overview. None if it closes or does not answer in time.
-async fn fetch_overview(room: &RoomHandle) -> Option<RoomOverview> {
-    let overview = room.run(|task| task.room.overview());
-    timeout(ROOM_TIMEOUT, overview).await.ok()?
-}
-
-fn draw_png(course: &Course) -> Bytes {
-    let mut png = Cursor::new(Vec::new());
-    cubrace_assets::top_down::plot(course.map(), None, &[])
-        .write_to(&mut png, ImageFormat::Png)
-        .expect("memory takes any PNG");
-    png.into_inner().into()
+        let state = BoardState {
+            server: &self.state,
+            room: name,
+            overview: overview.as_ref(),
+            round_id: &view.round_id,
+            revealed: view.revealed.count(),
+            followed: view.shot.map(|shot| shot.racer),
+            results_id: latest.map(|latest| latest.id),
+            records: &self.records.read(courses).await,
+        };
+        view.state_json = state.to_json().to_string().into();
+        view.built_at = Some(Instant::now());
+        Ok(())
+    }
 }

@@ -1,74 +1,162 @@
-//! The format of `/state.json`, which `page/page.js` reads.
+//! The formats of `/state.json` and `/results.json`, whose types for the page are in `page/types.d.ts`.
 
-use cubrace_core::protocol::Standing;
-use cubrace_room::RoomOverview;
+use cubrace_core::digest::Digest;
+use cubrace_core::maze::MapTitle;
+use cubrace_core::protocol::{Ballot, RacerId, SeriesStanding, SeriesTable, Standing};
+use cubrace_core::standings::RacerProfile;
 use cubrace_room::course::Course;
+use cubrace_room::{FieldRow, RoomOverview};
 use serde_json::{Value, json};
 
 use super::records::RecordTables;
 use crate::admin::ServerState;
 use crate::records::RecordRow;
+use crate::rooms::LatestResults;
 
-/// The most goals that are marked on the map.
-const MAX_GOALS_SHOWN: usize = 64;
+/// What `/state.json` is made from.
+pub struct BoardState<'a> {
+    pub server: &'a ServerState,
+    pub room: &'a str,
+    /// None while the room is empty.
+    pub overview: Option<&'a RoomOverview>,
+    pub round_id: &'a str,
+    /// How many cells `/explored.json` has.
+    pub revealed: usize,
+    /// Whose view `/view.jpg` is.
+    pub followed: Option<RacerId>,
+    /// It changes when `/results.json` does.
+    pub results_id: Option<Digest>,
+    pub records: &'a RecordTables,
+}
 
-/// The whole document. `room` is None if no room is open, and `overview` also if it did not answer.
-pub fn state_json(
-    server: &ServerState,
-    room_names: &[&String],
-    room: Option<&str>,
-    overview: Option<&RoomOverview>,
-    records: &RecordTables,
-) -> Value {
-    let mut standings = Vec::new();
-    if let Some(overview) = overview {
-        for standing in &overview.standings {
-            standings.push(standing_json(standing, overview));
-        }
+impl BoardState<'_> {
+    pub fn to_json(&self) -> Value {
+        let field = self.overview.map_or(&[][..], |overview| &overview.field);
+        let round = |overview: &RoomOverview| {
+            json!({
+                "id": self.round_id,
+                "revealed": self.revealed,
+                "progress": overview.progress.to_string(),
+                "number": overview.progress.race,
+                "mode": overview.progress.format.mode,
+                "rule": overview.progress.format.mode.rule(),
+                "survivors": overview.survivors,
+                "followed": self.followed,
+                "ballot": overview.vote.as_ref().map(|(ballot, count)| ballot_json(ballot, count)),
+            })
+        };
+        json!({
+            "server": self.server.name,
+            "racers": self.server.rooms.seat_count(),
+            "rooms": room_names(self.server),
+            "room": self.room,
+            "map": self.overview.map(|overview| course_json(&overview.course)),
+            "race": self.overview.map(|overview| overview.stage),
+            "round": self.overview.map(round),
+            "standings": field.iter().map(field_row_json).collect::<Value>(),
+            "results_id": self.results_id.map(|id| format!("{id:.12}")),
+            "records_map": MapTitle::of(&self.records.map).title,
+            "records": self.records.people.iter().map(record_json).collect::<Value>(),
+            "autopilot_records": self.records.machines.iter().map(record_json).collect::<Value>(),
+        })
     }
+}
+
+/// `/state.json` for a room that does not exist.
+pub fn missing_room_json(server: &ServerState, room: &str) -> Value {
+    json!({ "server": server.name, "rooms": room_names(server), "room": room })
+}
+
+pub fn results_json(latest: &LatestResults) -> Value {
+    let results = &latest.results;
     json!({
-        "server": server.name,
-        "racers": server.rooms.seat_count(),
-        "rooms": room_names,
-        "room": room,
-        "map": overview.map(|overview| course_json(&overview.course)),
-        "race": overview.map(|overview| overview.stage),
-        "standings": standings,
-        "records": records.leaders.iter().map(record_json).collect::<Value>(),
-        "latest_records": records.latest.iter().map(record_json).collect::<Value>(),
+        "id": format!("{:.12}", latest.id),
+        "map": MapTitle::of(&latest.map).title,
+        "counts": results.counts,
+        "standings": results.standings.iter().map(standing_json).collect::<Value>(),
+        "series": series_json(&results.series),
+        "last_final": latest.last_final.as_ref().map(|results| series_json(&results.series)),
     })
 }
 
+fn room_names(server: &ServerState) -> Vec<String> {
+    server.rooms.rooms().into_keys().collect()
+}
+
 fn course_json(course: &Course) -> Value {
-    let map = course.map();
-    let goals = map.goals().take(MAX_GOALS_SHOWN);
+    let MapTitle { title, seed } = MapTitle::of(&course.name);
     json!({
         "name": course.name,
-        "course": course.digest.to_string(),
-        "width": map.width(),
-        "height": map.height(),
-        "goals": goals.map(|goal| json!([goal.x, goal.y])).collect::<Value>(),
+        "title": title,
+        "seed": seed,
+        "width": course.map().width(),
+        "height": course.map().height(),
         "par_ms": course.par,
     })
 }
 
-fn standing_json(standing: &Standing, overview: &RoomOverview) -> Value {
-    let body = overview.bodies.get(&standing.id);
+fn ballot_json(ballot: &Ballot, count: &[u32]) -> Value {
+    let options = ballot.options.iter().zip(count);
+    options
+        .map(|(option, votes)| json!({ "title": MapTitle::of(&option.name).title, "votes": votes }))
+        .collect()
+}
+
+/// The fields of `row`, with the racer's name, driver and colour.
+fn with_profile(profile: &RacerProfile, mut row: Value) -> Value {
+    row["name"] = json!(profile.name);
+    row["driver"] = json!(profile.driver);
+    row["colour"] = json!(format!("#{:06x}", profile.colour.pixel()));
+    row
+}
+
+fn field_row_json(row: &FieldRow) -> Value {
     let rounded = |value: f64| (value * 100.0).round() / 100.0;
-    json!({
-        "id": standing.id,
-        "name": standing.profile.name,
-        "driver": standing.profile.driver,
-        "colour": format!("#{:06x}", standing.profile.colour.pixel()),
-        "place": overview.stage.has_started().then_some(standing.place),
+    let fields = json!({
+        "id": row.id,
+        "place": row.place,
+        "time_ms": row.time,
+        "points": row.points,
+        "attendance": row.attendance,
+        "ready": row.is_ready,
+        "out": row.is_out,
+        "below_cut": row.is_below_cut,
+        "at": row.pose.map(|(position, _)| position.in_cells().map(rounded)),
+        "heading": row.pose.map(|(_, heading)| heading.degrees().round()),
+    });
+    with_profile(&row.profile, fields)
+}
+
+fn standing_json(standing: &Standing) -> Value {
+    let fields = json!({
+        "place": standing.place,
         "time_ms": standing.time,
-        "points": standing.total_points,
-        "at": body.map(|body| body.position.in_cells().map(rounded)),
-        "heading": body.map(|body| body.heading.degrees().round()),
+        "points": standing.points,
+        "outcome": standing.outcome,
+    });
+    with_profile(&standing.profile, fields)
+}
+
+fn series_json(series: &SeriesTable) -> Value {
+    let standing = |standing: &SeriesStanding| {
+        let fields = json!({
+            "place": standing.place,
+            "time_ms": standing.time,
+            "points": standing.points,
+            "out": standing.is_out,
+            "score": series.score_of(standing),
+        });
+        with_profile(&standing.profile, fields)
+    };
+    json!({
+        "mode": series.progress.format.mode,
+        "title": series.progress.format.mode.title(),
+        "final": series.is_final,
+        "standings": series.standings.iter().map(standing).collect::<Value>(),
     })
 }
 
 /// A record without the racer's key, which is only for admins.
 fn record_json(record: &RecordRow) -> Value {
-    json!({ "map": record.map, "name": record.name, "driver": record.driver, "time_ms": record.time_ms })
+    json!({ "name": record.name, "driver": record.driver, "time_ms": record.time_ms })
 }

@@ -1,9 +1,10 @@
-//! Reading the records that the projector's page shows.
+//! Reading the records that the board shows.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use cubrace_room::course::Course;
+use cubrace_core::digest::Digest;
+use cubrace_core::standings::DriverKind;
 use parking_lot::Mutex;
 use tokio::task::spawn_blocking;
 use tokio::time::{Instant, timeout};
@@ -12,18 +13,20 @@ use crate::records::{RecordRow, RecordStore};
 use crate::rooms::RoomManager;
 
 /// How long the page waits for the disk, before it shows no records.
-const READ_TIMEOUT: Duration = Duration::from_secs(2);
+const READ_TIMEOUT: Duration = Duration::from_secs(1);
 /// The wait after a failure. Each failure to open the records is logged, so retries are rare.
 const RETRY_INTERVAL: Duration = Duration::from_secs(30);
 const ROWS_PER_TABLE: u32 = 10;
 
-/// The records on the page.
+/// The best times on one course.
 #[derive(Default)]
 pub struct RecordTables {
-    /// The best times on the room's course.
-    pub leaders: Vec<RecordRow>,
-    /// The leader on each of the courses that were last finished in this game.
-    pub latest: Vec<RecordRow>,
+    /// The name that the room knows it by. The file has the one that it was last raced under, perhaps in
+    /// private.
+    pub map: String,
+    pub people: Vec<RecordRow>,
+    /// Those of bots, autopilots and scripts.
+    pub machines: Vec<RecordRow>,
 }
 
 /// Reads [`RecordTables`], and backs off after a failure.
@@ -41,17 +44,17 @@ impl RecordTableReader {
         }
     }
 
-    /// The tables for a room on this course. They are empty if the records cannot be read.
-    ///
-    /// It uses the room manager's connection, which alone knows the courses of this game, and holds
-    /// it for a few index searches.
-    pub async fn read(&self, course: Option<Arc<Course>>) -> RecordTables {
+    /// The tables of the first of these courses that has any record. They are empty if the records
+    /// cannot be read.
+    pub async fn read(&self, courses: Vec<(Digest, String)>) -> RecordTables {
         let failed_at = *self.failed_at.lock();
-        if failed_at.is_some_and(|failed_at| failed_at.elapsed() < RETRY_INTERVAL) {
+        if courses.is_empty()
+            || failed_at.is_some_and(|failed_at| failed_at.elapsed() < RETRY_INTERVAL)
+        {
             return RecordTables::default();
         }
         let manager = self.manager.clone();
-        let read = move || manager.with_records(|records| query(records?, course.as_deref()));
+        let read = move || manager.with_records(|records| query(records?, courses));
         if let Ok(Ok(Some(tables))) = timeout(READ_TIMEOUT, spawn_blocking(read)).await {
             return tables;
         }
@@ -60,15 +63,19 @@ impl RecordTableReader {
     }
 }
 
-fn query(records: &RecordStore, course: Option<&Course>) -> Option<RecordTables> {
-    let mut leaders = Vec::new();
-    if let Some(course) = course {
-        leaders = records.leaders(course.digest, ROWS_PER_TABLE).ok()?;
-        // The file has the name under which the course was last raced, perhaps in private.
-        for leader in &mut leaders {
-            leader.map.clone_from(&course.name);
+fn query(records: &RecordStore, courses: Vec<(Digest, String)>) -> Option<RecordTables> {
+    for (course, map) in courses {
+        let people = records
+            .fastest(course, DriverKind::Person, ROWS_PER_TABLE)
+            .ok()?;
+        let machines = records.fastest_machines(course, ROWS_PER_TABLE).ok()?;
+        if !people.is_empty() || !machines.is_empty() {
+            return Some(RecordTables {
+                map,
+                people,
+                machines,
+            });
         }
     }
-    let latest = records.latest_leaders(ROWS_PER_TABLE).ok()?;
-    Some(RecordTables { leaders, latest })
+    Some(RecordTables::default())
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::geometry::Heading;
 use crate::map::Rgb;
+use crate::mode::GameMode;
 use crate::replay::{self as live, track};
 use crate::sim::{self, Buttons};
 use crate::time::{Millis, Tick};
@@ -20,8 +21,9 @@ impl Recording {
     pub fn from_live(recording: &live::Recording) -> Self {
         let live::Recording {
             racers: entrants,
-            // Format 2 adds them.
+            // Formats 2 and 3 add these.
             spans: _,
+            mode: _,
             length,
             placings,
         } = recording;
@@ -39,6 +41,7 @@ impl Recording {
                 .into_iter()
                 .map(RecordedRacer::into_live)
                 .collect(),
+            mode: GameMode::Race,
             spans: None,
             length: Tick(self.ticks),
             placings: self.placings.into_iter().map(Placing::into_live).collect(),

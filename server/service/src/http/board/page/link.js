@@ -1,19 +1,11 @@
-// Shows the link for guests, with its QR code.
+// The link for guests, with its QR code.
 
-/** The link changes only when the server's network does. */
-const POLL_MS = 5000;
+import { byId, request } from "./dom.js";
 
-/** @param {string} id */
-function byId(id) {
-  return /** @type {HTMLElement} */ (document.getElementById(id));
-}
-
-async function showLink() {
-  const response = await fetch("link.json");
-  // The server has been restarted, and wants its password again.
-  if (response.status === 403) location.reload();
+/** @param {string | null} room */
+export async function showLink(room) {
   /** @type {{url: string, side: number, path: string} | null} */
-  const link = await response.json();
+  const link = await (await request("link.json", room)).json();
   byId("link-panel").hidden = link === null;
   if (link === null) return;
   byId("code").setAttribute("viewBox", `0 0 ${link.side} ${link.side}`);
@@ -21,7 +13,3 @@ async function showLink() {
   byId("link").setAttribute("href", link.url);
   byId("link").textContent = link.url.replace(/^http:\/\/|\/$/g, "");
 }
-
-/** page.js says when the server is not answering. */
-const poll = () => showLink().catch(() => {}).finally(() => setTimeout(poll, POLL_MS));
-poll();

@@ -1,0 +1,62 @@
+//! First-person pictures, for the vote and the board. They come from the game's own renderer.
+
+use std::sync::Arc;
+
+use cubrace_assets::bundle::AssetBundle;
+use cubrace_core::map::Level;
+use cubrace_render::scene::Scene;
+use cubrace_render::{Frame, RenderLevel, RenderOptions, Renderer};
+use image::ExtendedColorType;
+use image::codecs::jpeg::JpegEncoder;
+
+const JPEG_QUALITY: u8 = 78;
+/// A little wider than a racer's own, so that a small picture shows more.
+const FIELD_OF_VIEW: f64 = 78.0;
+
+/// Draws one level. Making one decodes the level's art, so it is too slow for a tick.
+pub struct LevelPainter {
+    level: RenderLevel,
+    renderer: Renderer,
+}
+
+impl LevelPainter {
+    pub fn new(level: Arc<Level>, bundle: &AssetBundle) -> Self {
+        Self {
+            level: RenderLevel::new(level, bundle),
+            renderer: Renderer::new(Some(1)),
+        }
+    }
+
+    pub fn level(&self) -> &Arc<Level> {
+        self.level.level()
+    }
+
+    /// A scene as a JPEG.
+    pub fn jpeg(&mut self, mut scene: Scene, [width, height]: [usize; 2]) -> Vec<u8> {
+        scene.camera.fov = FIELD_OF_VIEW;
+        let mut pixels = vec![0; width * height];
+        let mut frame = Frame {
+            pixels: &mut pixels,
+            width,
+            height,
+        };
+        self.renderer
+            .draw(&self.level, &scene, RenderOptions::default(), &mut frame);
+
+        let to_rgb = |pixel: &u32| {
+            let [_, red, green, blue] = pixel.to_be_bytes();
+            [red, green, blue]
+        };
+        let rgb: Vec<[u8; 3]> = pixels.iter().map(to_rgb).collect();
+        let mut jpeg = Vec::new();
+        JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY)
+            .encode(
+                rgb.as_flattened(),
+                width as u32,
+                height as u32,
+                ExtendedColorType::Rgb8,
+            )
+            .expect("memory takes any JPEG");
+        jpeg
+    }
+}
