@@ -150,7 +150,7 @@ impl Harness {
                 let packet = InputPacket {
                     round: self.round,
                     first_tick: Tick(first.into()),
- wants_retry: first % 8 == 7,
+                    wants_retry: first % 8 == 7,
                     inputs,
                     ..Default::default()
                 };
@@ -186,8 +186,12 @@ impl Harness {
             RoomOutput::SeatFreed(id) => _ = self.seated.remove(&id),
             RoomOutput::LoadMap { position } => self.pending_load = Some(position),
             RoomOutput::LoadCandidates { position } => {
-                let candidate = |position| VoteCandidate { entry: entry(position), picture: Vec::new() };
-                self.room.candidates_loaded((position..position + 3).map(candidate).collect());
+                let candidate = |position| VoteCandidate {
+                    entry: entry(position),
+                    picture: Vec::new(),
+                };
+                self.room
+                    .candidates_loaded((position..position + 3).map(candidate).collect());
             }
             RoomOutput::StoreResults(race) => {
                 if race.is_replayable {
@@ -203,12 +207,17 @@ impl Harness {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|input: (bool, bool, u8, Vec<Step>)| { let (has_bot, lockstep, mode, steps) = input;
+libfuzzer_sys::fuzz_target!(|input: (bool, bool, u8, Vec<Step>)| {
+    let (has_bot, lockstep, mode, steps) = input;
     let settings = RoomSettings {
         countdown_ticks: 0,
         grace_ticks: 60,
         bots: has_bot.into(),
-        format: SeriesFormat { mode: GameMode::ALL[usize::from(mode) % GameMode::ALL.len()], races: 2, time_limit: Millis(5000), },
+        format: SeriesFormat {
+            mode: GameMode::ALL[usize::from(mode) % GameMode::ALL.len()],
+            races: 2,
+            time_limit: Millis(5000),
+        },
         offers_vote: mode >= 128,
         min_racers: 1,
         lockstep,

@@ -10,13 +10,13 @@ use cubrace_render::scene::{EntityKind, Scene};
 use crate::view::RaceView;
 
 /// The second of the race by which everyone is where they really are.
-const END_SECONDS: f64 = 5.0;
+const END_SECONDS: f64 = 3.0;
 /// How far ahead of the start each row is, in cells, in the order in which they are filled.
 const ROWS: [f64; 12] = [
-    1.3, 1.9, 2.5, 3.1, 3.7, 4.3, 0.7, 0.0, -0.7, -1.3, -1.9, -2.5,
+    2.1, 2.8, 3.5, 4.2, 1.4, 4.9, 5.6, 0.0, -0.8, -1.5, -2.2, -2.9,
 ];
 /// How far to the right each file is. The middle is left clear, so that the way can be seen.
-const FILES: [f64; 6] = [0.3, -0.3, 0.9, -0.9, 1.5, -1.5];
+const FILES: [f64; 6] = [0.32, -0.32, 0.8, -0.8, 1.3, -1.3];
 /// Anyone nearer to the camera than this would be faded out.
 const MIN_DISTANCE: f64 = 0.75;
 /// The space that a racer keeps from a wall.
@@ -25,7 +25,7 @@ const CLEARANCE: f64 = 0.17;
 pub fn spread(view: &mut RaceView) {
     let strength = (END_SECONDS - view.clock.0 as f64 / 1000.0).clamp(0.0, 1.0);
     let Some(level) = &view.level else { return };
-    if strength == 0.0 || view.scene.entities.is_empty() {
+    if strength == 0.0 || view.is_retry || view.scene.entities.is_empty() {
         return;
     }
     let map = level.map();
@@ -63,10 +63,8 @@ pub fn spread(view: &mut RaceView) {
 fn grid_offsets(map: &Map, start: [f64; 2], heading: f64) -> Vec<[f64; 2]> {
     let (sin, cos) = heading.to_radians().sin_cos();
     let mut offsets = Vec::new();
-    for (row, ahead) in ROWS.into_iter().enumerate() {
+    for ahead in ROWS {
         for right in FILES {
-            // Every other row is set off a little, so that nobody is hidden.
-            let right = right * if row % 2 == 0 { 1.0 } else { 0.75 };
             let offset = [ahead * sin + right * cos, right * sin - ahead * cos];
             if ahead.hypot(right) >= MIN_DISTANCE && walk(map, start, offset).1 {
                 offsets.push(offset);

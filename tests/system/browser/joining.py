@@ -128,7 +128,8 @@ def another_sites_page_gets_nothing(rig: Rig) -> None:
       new Promise(done => Object.assign(new WebSocket(`${url.replace("http", "ws")}play`),
         { onopen: () => done(true), onerror: () => done(false) })),
       fetch(`${url}state.json`).then(() => true, () => false),
-      Object.assign(new Image(), { src: `${url}board/logo.png` }).decode().then(() => true, () => false),
+      Object.assign(new Image(), { src: `${url}board/logo.png` })
+        .decode().then(() => true, () => false),
     ])"""
     own = rig.new_tab().open("name=Guest")
     own.wait_for("start")

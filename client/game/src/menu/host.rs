@@ -74,6 +74,7 @@ impl HostPage {
                 PickerOutcome::Chosen(folder) => self.set_folder(folder),
                 PickerOutcome::Cancelled => self.picker = None,
             }
+            form.reset_focus();
             return None;
         }
 

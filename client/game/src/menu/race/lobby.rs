@@ -42,7 +42,7 @@ pub fn show(
     );
     let host_buttons = context
         .is_host()
-        .then(|| layout.heading.cut_left(290.0, 8.0));
+        .then(|| layout.heading.cut_left(307.0, 8.0));
     let is_narrow = layout.shape == ScreenShape::Narrow;
     let style = TextStyle::bold(layout.shape.pick(17.0, 17.0, 15.0)).colour(Colour::CYAN);
     if is_narrow {
@@ -135,7 +135,7 @@ fn show_host_buttons(
     mut rect: Rect,
     context: RaceMenuContext,
 ) -> Option<RaceMenuAction> {
-    let chooses_mode = form.button(rect.cut_left(130.0, GAP), "Change mode…");
+    let chooses_mode = form.button(rect.cut_left(150.0, GAP), "Change mode…");
     if context.guest_link.is_some() && form.button(rect, "Open the board") {
         return Some(RaceMenuAction::OpenBoard);
     }

@@ -51,6 +51,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, series: &SeriesTable, context: Race
     let seconds = context.shown_for.min(DURATION).as_secs_f32();
     let since_champion = seconds - STEPS[0].rises_at;
     canvas.rounded_rect(rect, 10.0, Colour::INK);
+    canvas.clipped(rect, |canvas| draw_confetti(canvas, rect, since_champion));
 
     let mut stage = rect.inset(10.0, 6.0);
     let title_size = canvas.shape().pick(34.0, 26.0, 24.0);
@@ -87,7 +88,6 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, series: &SeriesTable, context: Race
             draw_step(canvas, column, standing, &series.score_of(standing), hop);
         }
     });
-    canvas.clipped(rect, |canvas| draw_confetti(canvas, rect, since_champion));
 }
 
 fn title(series: &SeriesTable, context: RaceMenuContext) -> String {
@@ -132,7 +132,8 @@ fn draw_step(
 ) {
     let rank = (standing.place as usize).clamp(1, BLOCKS.len()) - 1;
     let (share, edge) = BLOCKS[rank];
-    let figure_side = (0.56 * column.height).min(1.3 * column.width);
+    // The winner's block, figure and name fill the column.
+    let figure_side = (0.64 * column.height - 36.0).clamp(0.0, 1.3 * column.width.max(0.0));
     let mut block = column.cut_bottom(share * column.height, 0.0);
     canvas.rounded_rect(block, 6.0, Colour::RAISED);
     canvas.rounded_rect(block.cut_top(5.0, 2.0), 2.5, edge);

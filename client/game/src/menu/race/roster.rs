@@ -12,7 +12,7 @@ use crate::view::RacePhase;
 
 const ROW: f32 = 32.0;
 
-/// The list of a room's members.
+/// The list of a room's members, with the player first.
 #[derive(Clone, Default)]
 pub struct RosterList {
     page: usize,
@@ -39,7 +39,8 @@ impl RosterList {
         let is_wanted = |member: &&RoomMember| {
             wanted.is_empty() || member.profile.name.to_lowercase().contains(&wanted)
         };
-        let members: Vec<&RoomMember> = everyone.values().filter(is_wanted).collect();
+        let mut members: Vec<&RoomMember> = everyone.values().filter(is_wanted).collect();
+        members.sort_by_key(|member| Some(member.id) != context.own_id());
         let listed = form.pager(pager_rect, &mut self.page, members.len(), per_page);
         form.canvas.label(
             &pluralise(members.len(), "racer").to_uppercase(),

@@ -31,11 +31,12 @@ pub struct Shot {
 
 impl Shot {
     /// The best placed of those on the course. A person comes before any machine, which would show
-    /// everyone the way.
+    /// everyone the way, and someone who is still in a knockout before those who are out.
     pub fn choose(previous: Option<Self>, field: &[FieldRow]) -> Option<Self> {
         let running = || field.iter().filter(|row| row.pose.is_some());
-        let person = running().find(|row| row.profile.driver == DriverKind::Person);
-        let leader = person.or_else(|| running().next())?.id;
+        let leader = running()
+            .min_by_key(|row| (row.profile.driver != DriverKind::Person, row.is_out))?
+            .id;
         if let Some(shot) = previous
             && (shot.racer == leader
                 || shot.began_at.elapsed() < MIN_SHOT && running().any(|row| row.id == shot.racer))

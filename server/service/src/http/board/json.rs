@@ -91,7 +91,8 @@ fn course_json(course: &Course) -> Value {
         "seed": seed,
         "width": course.map().width(),
         "height": course.map().height(),
-        "par_ms": course.par,
+        "start": course.map().start().cell.centre().in_cells(),
+    "par_ms": course.par,
     })
 }
 

@@ -10,8 +10,8 @@ const NAMES_SHOWN = 5;
 const MAX_GLIDE = 8;
 /** The view never zooms in on fewer cells than this across. */
 const MIN_SPAN = 11;
-/** The share of the way to its goal that the zoom moves in a frame. */
-const ZOOM_EASING = 0.06;
+/** About how long the zoom lags behind what has been explored. */
+const ZOOM_MS = 200;
 const INK = "#171526";
 const FLOOR = "#3a3566";
 /** @type {Record<string, string | undefined>} */
@@ -27,6 +27,8 @@ const tilePen = /** @type {CanvasRenderingContext2D} */ (tiles.getContext("2d"))
 
 let roundId = "";
 let cellCount = 0;
+/** @type {number[] | undefined} */
+let start;
 /** @type {{ x: number, y: number, kind: string, colour: string }[]} */
 let markers = [];
 /** Left, top, right and bottom, in cells: of what has been explored, and of what is in view.
@@ -34,6 +36,7 @@ let markers = [];
 let bounds = null;
 /** @type {number[] | null} */
 let viewed = null;
+let drawnAt = 0;
 
 /** @param {RevealedCell} cell */
 function addCell([x, y, kind, rgb]) {
@@ -54,6 +57,7 @@ export async function explore({ room, round, map }) {
   if (round?.id !== roundId) {
     roundId = round?.id ?? "";
     cellCount = 0;
+    start = map?.start;
     markers = [];
     bounds = null;
     viewed = null;
@@ -151,12 +155,14 @@ export function drawCourse(field, earlier, progress) {
   canvas.height = canvas.clientHeight * devicePixelRatio;
   const goal = bounds;
   if (!goal) return;
-  viewed = (viewed ?? goal).map((edge, index) => edge + (goal[index] - edge) * ZOOM_EASING);
+  const easing = Math.min((performance.now() - drawnAt) / ZOOM_MS, 1);
+  drawnAt = performance.now();
+  viewed = (viewed ?? goal).map((edge, index) => edge + (goal[index] - edge) * easing);
 
   const [left, top, right, bottom] = viewed;
   const cell = Math.min(
-    canvas.width / Math.max(right - left + 1, MIN_SPAN),
-    canvas.height / Math.max(bottom - top + 1, MIN_SPAN),
+    canvas.width / Math.max(right - left + 3, MIN_SPAN),
+    canvas.height / Math.max(bottom - top + 3, MIN_SPAN),
   );
   const originX = (canvas.width - (left + right) * cell) / 2;
   const originY = (canvas.height - (top + bottom) * cell) / 2;
@@ -168,6 +174,8 @@ export function drawCourse(field, earlier, progress) {
     if (kind === "goal") drawGoal(originX + x * cell, originY + y * cell, Math.max(cell, 2 * radius));
     else drawDisc(originX + x * cell, originY + y * cell, 0.2 * cell, colour);
   }
+
+  if (start) drawDisc(originX + start[0] * cell, originY + start[1] * cell, 0.22 * cell, "#fff6de");
 
   const dots = field.flatMap((racer) => {
     if (!racer.at) return [];

@@ -25,6 +25,15 @@ export function make(tag, className, ...children) {
 }
 
 /**
+ * A racer's name. A long one is set smaller, rather than cut.
+ * @param {string} name
+ */
+export function nameElement(name) {
+  const size = name.length > 19 ? "longest" : name.length > 14 ? "long" : "";
+  return make("span", "name", make("span", size, name));
+}
+
+/**
  * A time as `1:02.345`.
  * @param {number} ms
  * @param {number} decimals

@@ -1,6 +1,6 @@
 // The podium at the end of a series, a knockout or a time attack.
 
-import { byId, make } from "./dom.js";
+import { byId, make, nameElement } from "./dom.js";
 
 /** @import { Results, SeriesRow, State } from "./types.d.ts" */
 
@@ -19,7 +19,8 @@ function step(racer) {
   const figure = make("div", "figure");
   figure.style.backgroundColor = racer.colour;
   const block = make("div", "block", make("div", "medal"), make("span", "", racer.score));
-  return make("div", `step ${MEDALS[racer.place - 1]}`, make("span", "name", racer.name), figure, block);
+  if (racer.place === 1) block.prepend(make("h3", "", "Champion"));
+  return make("div", `step ${MEDALS[racer.place - 1]}`, nameElement(racer.name), figure, block);
 }
 
 /** @param {number} index */
@@ -41,8 +42,6 @@ export function showPodium(state, results) {
   if (id !== builtFrom) {
     if (builtFrom !== undefined) shownUntil = performance.now() + MIN_SHOWN_MS;
     builtFrom = id;
-    const winners = standings.filter(({ place }) => place === 1).length;
-    byId("podium-title").textContent = winners > 1 ? `${winners} champions` : "Champion";
     byId("steps").replaceChildren(...standings.slice(0, MEDALS.length).map(step));
     byId("confetti").replaceChildren(...Array.from({ length: CONFETTI }, (_, index) => confetto(index)));
   }

@@ -1,8 +1,9 @@
 // A table of racers that turns its own pages, or stays on the page of the visitor's own row.
 
-import { byId, make, phone } from "./dom.js";
+import { byId, make, nameElement, phone } from "./dom.js";
 
 const PAGE_MS = 5000;
+const LEADERS = 3;
 const ROWS_ON_A_PHONE = 8;
 /** As in page.css. */
 const ROW_HEIGHT_REM = 1.4;
@@ -22,7 +23,7 @@ const ROW_HEIGHT_REM = 1.4;
  * @param {string | null} ownName
  */
 export function rowElement({ racer, place, label, value, gain, className }, ownName) {
-  const name = make("div", "", make("span", "name", racer.name), make("small", "", label));
+  const name = make("div", "", nameElement(racer.name), make("small", "", label));
   if (racer.colour) {
     const dot = make("span", "dot");
     dot.style.background = racer.colour;
@@ -55,20 +56,24 @@ export class PagedTable {
       this.subject = subject;
       this.firstPageAt = performance.now();
     }
-    const perPage = this.rowsPerPage();
-    const pages = Math.max(1, Math.ceil(rows.length / perPage));
+    // The leaders stay, while the pages turn below them.
+    const leaders = rows[0]?.place ? rows.slice(0, LEADERS) : [];
+    const rest = rows.slice(leaders.length);
+    const perPage = Math.max(1, this.rowsThatFit() - leaders.length);
+    const pages = Math.max(1, Math.ceil(rest.length / perPage));
     const own = rows.findIndex((row) => row.racer.name === ownName);
     const turns = Math.floor((performance.now() - this.firstPageAt) / PAGE_MS);
-    const page = own >= 0 ? Math.floor(own / perPage) : turns % pages;
+    const page = own >= 0 ? Math.floor(Math.max(own - leaders.length, 0) / perPage) : turns % pages;
 
-    const shown = rows.slice(page * perPage, (page + 1) * perPage);
+    const shown = [...leaders, ...rest.slice(page * perPage, (page + 1) * perPage)];
     this.table.replaceChildren(...shown.map((row) => rowElement(row, ownName)));
+    if (page > 0) this.table.children[leaders.length - 1]?.classList.add("above-gap");
     this.pageLabel.textContent = pages > 1 ? `${page + 1} / ${pages}` : "";
   }
 
-  rowsPerPage() {
+  rowsThatFit() {
     if (phone.matches) return ROWS_ON_A_PHONE;
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
-    return Math.max(1, Math.floor(this.frame.clientHeight / (ROW_HEIGHT_REM * rem)));
+    return Math.floor(this.frame.clientHeight / (ROW_HEIGHT_REM * rem));
   }
 }

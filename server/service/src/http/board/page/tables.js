@@ -50,11 +50,11 @@ const driverLabel = ({ driver }) => (driver === "person" ? "" : driver);
 function fieldRow(racer, state) {
   const absence = { here: "", away: "link lost", left: "left" }[racer.attendance];
   const isRacing = state.race?.stage === "race";
-  const readiness = racer.ready && state.race?.stage !== "countdown" ? "✓ ready" : "";
+  const readiness = racer.ready && state.race?.stage !== "countdown" ? "✓" : "";
   return {
     racer,
     place: racer.place,
-    label: absence || (racer.out ? "out" : driverLabel(racer)),
+    label: absence || driverLabel(racer) || (racer.out ? "out" : ""),
     value: isRacing ? timeOf(racer) : readiness,
     className: absence ? "absent" : racer.out ? "out" : racer.below_cut ? "below-cut" : "",
   };
@@ -90,7 +90,7 @@ function seriesRow(racer, hasLeft) {
 
 /** @param {State} state */
 function fieldTitle({ race, round, standings }) {
-  if (race?.stage !== "race") return `In the room: ${standings.length}`;
+  if (race?.stage !== "race") return `${standings.filter(({ ready }) => ready).length} of ${standings.length} ready`;
   if (round?.survivors === 1) return "The winner takes it";
   if (round?.survivors) return `Top ${round.survivors} go through`;
   return round?.mode === "time-attack" ? "Best times" : "This race";

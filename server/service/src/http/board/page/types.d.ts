@@ -50,7 +50,7 @@ export interface RoomList {
 /** `map`, `race` and `round` are null while the room is empty. */
 export interface State extends RoomList {
   racers: number;
-  map: { title: string; seed: string | null; width: number; height: number } | null;
+  map: { title: string; seed: string | null; width: number; height: number; start: number[] } | null;
   race: Stage | null;
   round: Round | null;
   standings: FieldRow[];
