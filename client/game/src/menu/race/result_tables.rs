@@ -28,7 +28,7 @@ fn show_page<'a, T>(
 
     let mut rows = Vec::new();
     // The last page is filled from the one before, so that nobody is shown without their neighbours.
-for line in &lines[listed.end.saturating_sub(per_page)..listed.end] {
+    for line in &lines[listed.end.saturating_sub(per_page)..listed.end] {
         let mut row = rect.cut_top(ROW - 2.0, 2.0);
         form.canvas.rounded_rect(row, 6.0, Colour::INK.faded(0.6));
         row.cut_right(10.0, 0.0);
