@@ -29,7 +29,7 @@ fn the_autopilot_reports_each_event_and_finishes_in_par() {
             json!({"event": "start", "racers": 1}),
             json!({"event": "key", "x": 1, "y": 1}),
             json!({"event": "door", "x": 4, "y": 1, "state": "opening"}),
-            json!({"event": "finish", "time_ms": par, "points": 5, "place": 1}),
+            json!({"event": "finish", "time_ms": par, "place": 1}),
             json!({"event": "results", "standings": [winner]}),
         ]
     );
