@@ -40,8 +40,15 @@ def checkpoint() -> Canvas:
     return c
 
 
+def flag() -> Canvas:
+    c = slab(p.BRONZE)
+    c.tube(s.union(s.ring(c.z, 0.34, 0.022), s.ring(c.z, 0.2, 0.012)), p.AMBER)
+    return c
+
+
 def pictures() -> Iterator[tuple[str, Field]]:
     yield "goal", goal().pixels()
     yield "lever", lever(False).pixels()
     yield "lever-on", lever(True).pixels()
     yield "checkpoint", checkpoint().pixels()
+    yield "flag", flag().pixels()

@@ -116,6 +116,22 @@ def checkpoint(lit: bool, phase: float) -> Canvas:
     return c
 
 
+def tour_flag(phase: float) -> Canvas:
+    c = Canvas(128)
+    c.wash(p.AMBER, 0.55 * step(0.3, 0, abs(c.x)) * step(-0.5, 0.3, c.y))
+    halo(c, 0.08 - 0.26j, 0.3, p.AMBER, 0.7)
+    z, folds = flag(c, -0.42j, 0.44, 0.32, phase)
+    cloth = s.polygon(z, [0, 1, 0.78 + 0.5j, 1 + 1j, 1j]) * 0.3
+    c.fill(cloth - 0.006, p.INK, 0.8)
+    c.fill(cloth, ramp(0.5 + 0.2 * folds, *p.shades(p.FIRE[1])))
+    c.fill(s.star((z.real - 0.38) * 1.35 + 1j * (z.imag - 0.52), 5, 0.34, 0.15) * 0.3, p.CREAM)
+    post = lathe((0.1, 0), (0.09, 0.025), (0.025, 0.06), (0.011, 0.1), (0.01, 0.92))
+    c.over(
+        standing([Part(post, p.SILVER, 0.4), Part(ball((0, 0.94, 0), 0.028), p.GOLD, 0.7)], 0.14)
+    )
+    return c
+
+
 def lever(on: bool, phase: float) -> Canvas:
     c = Canvas(128)
     colour = p.MINT if on else p.FIRE[1]
@@ -215,6 +231,7 @@ def pictures() -> Iterator[tuple[str, Field]]:
     yield "goal", strip(goal, 8)
     yield "checkpoint", strip(partial(checkpoint, False), 4)
     yield "checkpoint-lit", strip(partial(checkpoint, True), 4)
+    yield "flag", strip(tour_flag, 8)
     yield "lever", strip(partial(lever, False), 4)
     yield "lever-on", strip(partial(lever, True), 4)
     yield "portal", strip(partial(portal, True), 8)

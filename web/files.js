@@ -2,6 +2,8 @@
 
 /** One more than the game takes, so that it can say so. */
 const MAX_FILES = 50001;
+/** How long a saved file stays in memory, since a browser may ask where to put it. */
+const DOWNLOAD_LIFETIME_MS = 600000;
 const SKIPPED_FOLDERS = new Set([".git", "node_modules"]);
 
 /** @type {(files: GivenFiles) => void} */
@@ -106,4 +108,14 @@ export function pickFiles(isFolder) {
   document.getElementById("picker")?.remove();
   document.body.append(input);
   input.click();
+}
+
+/**
+ * @param {string} name
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ */
+export function saveFile(name, bytes) {
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_LIFETIME_MS);
 }

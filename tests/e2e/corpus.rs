@@ -2,10 +2,14 @@
 
 use std::fs::{self, File};
 use std::io::BufReader;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use cubrace_assets::{LoadOptions, MapRef, decode_image};
-use cubrace_native::maps;
+use cubrace_assets::{LoadOptions, MapRef, TourChoice, decode_image};
+use cubrace_core::cub::{self, ParseMode};
+use cubrace_core::digest::Digest;
+use cubrace_core::solver;
+use cubrace_native::maps::{self, TrackedMap};
 
 fn corpus() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus")
@@ -68,27 +72,110 @@ fn a_students_project_shares_all_its_textures() {
     assert!(loaded.withheld.is_none());
 }
 
+/// Each map that opens in lenient mode with these options, with its path.
+fn lenient_maps(tour: TourChoice) -> impl Iterator<Item = (String, TrackedMap)> {
+    let options = LoadOptions {
+        lenient: true,
+        tour,
+        ..LoadOptions::default()
+    };
+    table("expected.tsv")
+        .into_iter()
+        .filter_map(move |mut row| {
+            let map = MapRef::File(corpus().join("maps").join(&row[0]));
+            Some((
+                row.swap_remove(0),
+                maps::load(&map, &options, &cubrace::BUNDLE).ok()?,
+            ))
+        })
+}
+
+/// `corpus-opens.txt` has a hash of the path of each map that is known to open.
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn every_map_that_has_opened_by_default_still_does() {
+    let known = include_str!("corpus-opens.txt");
+    let mut opened = Vec::new();
+    for row in table("expected.tsv")
+        .iter()
+        .filter(|row| row[1] != "invalid")
+    {
+        let hash = format!("{:.12}", Digest::of(row[0].as_bytes()));
+        let map = MapRef::File(corpus().join("maps").join(&row[0]));
+        match maps::load(&map, &LoadOptions::default(), &cubrace::BUNDLE) {
+            Ok(_) => opened.push(hash),
+            Err(error) => assert!(!known.contains(&hash), "{}", error.summary()),
+        }
+    }
+    let new: Vec<_> = opened
+        .iter()
+        .filter(|hash| !known.contains(*hash))
+        .collect();
+    assert!(
+        new.is_empty(),
+        "these open now, so add them to corpus-opens.txt: {new:?}"
+    );
+    println!("{} open by default", opened.len());
+    assert!(opened.len() >= 700, "{}", opened.len());
+}
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn nine_in_ten_roomy_maps_make_a_tour_of_20_to_90_seconds_and_all_are_finished() {
+    let mut pars = Vec::new();
+    for (path, loaded) in lenient_maps(TourChoice::Always) {
+        let map = loaded.level.map();
+        assert!(
+            loaded.par.is_some() || map.goals().next().is_none(),
+            "{path}"
+        );
+        if map
+            .parts()
+            .kinds()
+            .filter(|(_, kind)| !kind.is_obstacle())
+            .count()
+            >= 60
+        {
+            pars.push(loaded.par.map_or(0, |par| par.0));
+        }
+    }
+    let within = |range: RangeInclusive<u64>| pars.iter().filter(|par| range.contains(par)).count();
+    println!(
+        "of {}: {} in 20-90 s, {} in 30-45 s",
+        pars.len(),
+        within(20_000..=90_000),
+        within(30_000..=45_000)
+    );
+    assert!(10 * within(20_000..=90_000) >= 9 * pars.len());
+}
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn every_map_is_written_back_as_the_same_course() {
+    for (path, loaded) in lenient_maps(TourChoice::Never) {
+        let map = loaded.level.map();
+        let parsed = cub::parse(
+            &cub::write(map, |id| format!("{}.png", id.0)),
+            ParseMode::Normal,
+            &[],
+        );
+        assert_eq!(parsed.issues.errors().next(), None, "{path}");
+        let written = solver::solve(parsed.map.unwrap()).unwrap().map;
+        assert_eq!(written.course_hash(), map.course_hash(), "{path}");
+    }
+}
+
 /// Lenient mode opens all that the other modes do, as the same maps, and many more.
 #[test]
 #[ignore = "needs ../shared/corpus"]
 fn the_autopilot_finishes_every_map_that_opens() {
-    let options = LoadOptions {
-        lenient: true,
-        ..LoadOptions::default()
-    };
     let mut finished = 0;
-    let mut unfinished = Vec::new();
-    for row in table("expected.tsv") {
-        let map = MapRef::File(corpus().join("maps").join(&row[0]));
-        match maps::load(&map, &options, &cubrace::BUNDLE) {
-            Ok(loaded) if loaded.par.is_some() => finished += 1,
-            Ok(loaded) if loaded.level.map().goals().next().is_some() => {
-                unfinished.push(row[0].clone())
-            }
-            _ => {}
-        }
+    for (path, loaded) in lenient_maps(TourChoice::Never) {
+        assert!(
+            loaded.par.is_some() || loaded.level.map().goals().next().is_none(),
+            "{path}"
+        );
+        finished += usize::from(loaded.par.is_some());
     }
-    println!("{finished} finished");
-    assert_eq!(unfinished, [""; 0]);
     assert!(finished > 0);
 }

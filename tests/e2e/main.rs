@@ -12,6 +12,7 @@ mod joining;
 mod limits;
 mod network;
 mod programs;
+mod projects;
 mod raw_peer;
 mod replays;
 mod results;

@@ -21,6 +21,7 @@ pub mod frame_scaler;
 pub mod frame_size;
 pub mod hud;
 pub mod level_art;
+pub mod map_answers;
 pub mod medal;
 mod menu;
 pub mod personal_best;

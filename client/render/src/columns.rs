@@ -30,6 +30,7 @@ const MAX_ANISOTROPY: f32 = 2.5;
 const SINGLE_ROW_DIVISOR: usize = 150;
 
 /// The wall in each column of the picture.
+#[derive(Default)]
 pub struct WallColumns {
     /// The wall's depth, or [`MAX_DEPTH`] if there is none. This is the depth buffer for sprites.
     pub depth: Vec<f32>,

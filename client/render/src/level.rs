@@ -51,6 +51,8 @@ pub enum CellShape {
     Sprite,
     Wall,
     Door,
+    /// A door with transparent parts. Rays pass, and it is drawn over what they meet.
+    SeeThroughDoor,
     /// Outside the map. Rays end here without a hit.
     Void,
 }
@@ -102,7 +104,7 @@ impl RenderLevel {
             .any(|material| !material.flats[Plane::Ceiling as usize].rows.opaque);
         let has_doors = materials
             .iter()
-            .any(|material| material.shape == CellShape::Door);
+            .any(|material| matches!(material.shape, CellShape::Door | CellShape::SeeThroughDoor));
         let has_fires = !map.fires().is_empty();
         let sky = if shows_sky {
             Some(Sky::new(map.parts().sky, &mut builder))
@@ -214,7 +216,11 @@ impl TileMaterial {
                 ..self.clone()
             },
             TileKind::Door(_) => Self {
-                shape: CellShape::Door,
+                shape: if faces.iter().all(|face| face.opaque) {
+                    CellShape::Door
+                } else {
+                    CellShape::SeeThroughDoor
+                },
                 faces,
                 flats: flats(tile, builder),
                 ..self.clone()
@@ -304,6 +310,7 @@ fn object_art(kind: TileKind) -> Option<[String; 2]> {
         TileKind::Lever(_) => ["lever", "lever-on"],
         TileKind::Portal { .. } => ["portal-shut", "portal"],
         TileKind::Firepit(_) => ["firepit"; 2],
+        TileKind::Flag(_) => ["flag"; 2],
         _ => return None,
     };
     Some(names.map(|name| format!("sprite/{name}")))
@@ -314,6 +321,7 @@ fn decal_art(kind: TileKind) -> Option<[&'static str; 2]> {
     match kind {
         TileKind::Goal => Some(["plate/goal"; 2]),
         TileKind::Checkpoint => Some(["plate/checkpoint"; 2]),
+        TileKind::Flag(_) => Some(["plate/flag"; 2]),
         TileKind::Lever(_) => Some(["plate/lever", "plate/lever-on"]),
         _ => None,
     }

@@ -30,6 +30,7 @@ mod billboard;
 mod blocks;
 mod column_bounds;
 mod columns;
+mod door_pane;
 mod floor;
 mod frame;
 mod lanes;

@@ -46,7 +46,7 @@ pub struct RayHit {
 pub trait RayVisitor {
     /// The ray crossed a grid line at this depth.
     fn crossed(&mut self, _depth: f64) {}
-    /// The ray is in a cell that has a sprite.
+    /// The ray is in a cell that has a sprite or a see-through door.
     fn visit_sprite_cell(&mut self, _cell: Cell) {}
 }
 
@@ -205,6 +205,11 @@ pub fn cast(
                 passed_door |= gap < 1.0;
                 between_jambs = leaf_axis.is_some_and(|axis| axis != dda.exit().axis);
             }
+            (CellShape::SeeThroughDoor, _) => {
+                visitor.visit_sprite_cell(dda.cell());
+                between_jambs =
+                    leaf_axis(level, dda.cell()).is_some_and(|axis| axis != dda.exit().axis);
+            }
             (CellShape::Void, _) => break None,
             // A ray that starts inside a wall sees out of it.
             (CellShape::Empty | CellShape::Wall, _) => {}
@@ -219,7 +224,7 @@ pub fn cast(
 }
 
 /// The axis along which one walks through a door, if it has a wall on either hand.
-fn leaf_axis(level: &RenderLevel, door: Cell) -> Option<usize> {
+pub fn leaf_axis(level: &RenderLevel, door: Cell) -> Option<usize> {
     let [north, east, south, west] = door
         .neighbours()
         .map(|cell| level.material(cell).shape == CellShape::Wall);

@@ -9,6 +9,7 @@ use cubrace_core::geometry::Cell;
 use crate::atlas::{Atlas, FRACTION_BITS, Mip, ONE_TEXEL, Texture};
 use crate::billboard::{Billboard, PortalOpening};
 use crate::columns::{FaceParams, HALF_TEXEL, MIN_DEPTH, ray_component};
+use crate::door_pane::DoorPane;
 use crate::floor::{CELL_BITS, CELL_MASK, FloorProjection};
 use crate::frame::{DebugView, RenderOptions};
 use crate::lanes::MAX_LANES;
@@ -194,7 +195,8 @@ impl<'a> ReferenceView<'a> {
         }
     }
 
-    /// A wall or else the floor or ceiling, and over that the sprites from back to front.
+    /// A wall or else the floor or ceiling, and over that the sprites and see-through doors from back
+    /// to front.
     fn pixel(&self, x: usize, y: i32) -> u32 {
         let column = self.columns[x];
         let rank = self.projection.rank(y);
@@ -203,8 +205,12 @@ impl<'a> ReferenceView<'a> {
         } else {
             self.floor(x, y)
         };
+        let mut panes = self.sprites.panes.iter().rev().peekable();
         for (billboard, portal_view) in self.sprites.billboards.iter().zip(&self.portal_views).rev()
         {
+            while let Some(pane) = panes.next_if(|pane| pane.depth >= billboard.depth) {
+                pixel = over(self.pane(pane, x, y), pixel & !OPAQUE);
+            }
             if billboard.depth < column.depth {
                 if let Some(opening) = billboard.opening
                     && let Some(portal_view) = portal_view
@@ -215,7 +221,21 @@ impl<'a> ReferenceView<'a> {
                 pixel = over(self.sprite(billboard, x as i32, y), pixel & !OPAQUE);
             }
         }
+        for pane in panes {
+            pixel = over(self.pane(pane, x, y), pixel & !OPAQUE);
+        }
         pixel & !OPAQUE
+    }
+
+    fn pane(&self, pane: &DoorPane, x: usize, y: i32) -> u32 {
+        if !pane.columns.contains(&x) {
+            return 0;
+        }
+        let params = FaceParams::of(&pane.face, &self.projection);
+        let column = Column::new(&self.level.atlas, &self.projection, &params, x);
+        let is_shown =
+            column.depth < self.columns[x].depth && self.projection.rank(y) < column.rows;
+        if is_shown { self.wall(column, y) } else { 0 }
     }
 
     fn sprite(&self, billboard: &Billboard, x: i32, y: i32) -> u32 {

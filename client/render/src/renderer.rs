@@ -156,6 +156,20 @@ impl Renderer {
         *self.label_anchors.get(entity_index)?
     }
 
+    /// Where a point `height` cells above the horizon was in the last frame, as shares of its width and
+    /// height. None if it was behind the camera.
+    pub fn point_in_frame(&self, position: [f64; 2], height: f64) -> Option<[f32; 2]> {
+        let projection = &self.view.projection;
+        let (x, depth) = projection.project(position);
+        let y = f64::from(projection.horizon()) - height * projection.focal / depth;
+        (depth > 0.0).then(|| {
+            [
+                (x / projection.width as f64) as f32,
+                (y / projection.height as f64) as f32,
+            ]
+        })
+    }
+
     /// How long the last frame took, by the clock given to [`Self::set_clock`].
     pub fn timings(&self) -> FrameTimings {
         self.timings

@@ -24,6 +24,8 @@ pub struct Scene {
     pub live_circuits: CircuitSet,
     /// Keys that are gone, and checkpoints that are lit.
     pub collected: Arc<BTreeSet<Cell>>,
+    /// How many of a tour's flags have been taken.
+    pub flags_taken: u8,
     /// The racers and fireballs.
     pub entities: Vec<Entity>,
 }
@@ -73,6 +75,7 @@ impl Scene {
     /// placed `fraction` of the way through the tick that led to the racer's state.
     pub fn add_racer_state(&mut self, racer: &Racer, fraction: f64) {
         self.collected = racer.extra.collected.clone();
+        self.flags_taken = racer.flags;
         for fireball in racer.extra.fireballs.iter() {
             let [x, y] = fireball.position.in_cells();
             let [dx, dy] = fireball.velocity().in_cells();

@@ -14,8 +14,9 @@ use cubrace_core::sim::wanderer;
 use crate::atlas::Texture;
 use crate::atlas_builder::{RACER_SIDES, RACER_STRIDES};
 use crate::billboard::{Billboard, PortalOpening};
+use crate::door_pane::{DoorPane, MAX_PANES, panes_of};
 use crate::floor::FloorDecal;
-use crate::level::RenderLevel;
+use crate::level::{CellShape, RenderLevel};
 use crate::pixel::{FULL, Tint};
 use crate::projection::{MAX_DEPTH, Projection, clip};
 use crate::scene::{Entity, EntityKind, Pose, Scene};
@@ -38,6 +39,7 @@ const MAX_DETAIL_DEPTH: f64 = 96.0;
 /// However far the goal is, it looks no smaller than at this depth.
 const GOAL_DEPTH: f64 = 20.0;
 const GHOST_OPACITY: f64 = 0.45;
+const LATER_FLAG_OPACITY: f64 = 0.3;
 const WANDERER_COLOUR: Rgb = Rgb([150, 150, 156]);
 /// Just above a racer's head, in cells over the horizon.
 const LABEL_HEIGHT: f64 = 0.29;
@@ -47,6 +49,8 @@ pub struct SpriteList {
     /// Nearest first.
     pub billboards: Vec<Billboard>,
     pub decals: Vec<FloorDecal>,
+    /// Nearest first.
+    pub panes: Vec<DoorPane>,
 }
 
 /// What is needed to find a view's sprites, once its rays have been cast.
@@ -102,6 +106,7 @@ impl SpriteList {
         Self {
             billboards: Vec::with_capacity(RESERVED_BILLBOARDS),
             decals: Vec::with_capacity(64),
+            panes: Vec::with_capacity(4 * MAX_PANES),
         }
     }
 
@@ -109,7 +114,11 @@ impl SpriteList {
     pub fn gather(&mut self, context: &SpriteContext) {
         self.billboards.clear();
         self.decals.clear();
+        self.panes.clear();
         for &cell in context.sprite_cells {
+            if context.level.material(cell).shape == CellShape::SeeThroughDoor {
+                self.panes.extend(panes_of(context, cell));
+            }
             self.add_object(context, cell);
             self.add_scenery(context, cell);
         }
@@ -123,6 +132,12 @@ impl SpriteList {
                 .then(a.sequence.cmp(&b.sequence))
         });
         self.limit_fading();
+        self.panes.sort_unstable_by(|a, b| {
+            a.depth
+                .total_cmp(&b.depth)
+                .then(a.columns.start.cmp(&b.columns.start))
+        });
+        self.panes.truncate(MAX_PANES);
         let allowed = MAX_PORTAL_VIEWS.get(context.nesting).copied().unwrap_or(0);
         let portals = self
             .billboards
@@ -178,12 +193,18 @@ impl SpriteList {
             {
                 return;
             }
+            TileKind::Goal if level.map().next_flag(scene.flags_taken).is_some() => return,
+            // Only the next flag shows, and faintly the one after it.
+            TileKind::Flag(number) if number.wrapping_sub(scene.flags_taken) > 1 => return,
+            TileKind::Flag(number) => number == scene.flags_taken,
             TileKind::Checkpoint => scene.collected.contains(&cell),
             TileKind::Lever(circuit) => scene.live_circuits.contains(circuit),
             TileKind::Portal { opened_by, .. } => scene.live_circuits.opens_portal(opened_by),
             _ => true,
         };
+        let is_later_flag = matches!(kind, TileKind::Flag(_)) && !active;
         if let Some(decals) = material.decal
+            && !is_later_flag
             && projection.project(position).1 < MAX_DETAIL_DEPTH
         {
             let flat = decals[usize::from(active)];
@@ -193,7 +214,8 @@ impl SpriteList {
         let mut sprite = Sprite::new(position, context.frame(&animations[usize::from(active)], 0));
         sprite.glows = active;
         match kind {
-            TileKind::Goal => sprite.max_size_depth = GOAL_DEPTH,
+            TileKind::Flag(_) if is_later_flag => sprite.opacity = LATER_FLAG_OPACITY,
+            TileKind::Goal | TileKind::Flag(_) => sprite.max_size_depth = GOAL_DEPTH,
             TileKind::Portal { to, .. } => {
                 sprite.colour = level.portal_colour(cell, to);
                 sprite.portal = active.then_some((cell, to));

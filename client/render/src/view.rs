@@ -59,6 +59,8 @@ pub enum ForegroundPiece {
         /// The blocks in which it is in front of the wall in every column.
         unoccluded: BlockGroup,
     },
+    /// A face of a see-through door, by its index in [`SpriteList::panes`].
+    Pane { index: usize },
     /// The view through a portal, by its index in [`CastView::portal_views`].
     Opening { index: usize },
 }
@@ -286,7 +288,11 @@ impl CastView {
 
         self.objects.clear();
         let mut portal_indices = 0..self.portal_views.len();
+        let mut panes = self.sprites.panes.iter().enumerate().peekable();
         for (index, billboard) in self.sprites.billboards.iter().enumerate() {
+            while let Some((index, _)) = panes.next_if(|(_, pane)| pane.depth < billboard.depth) {
+                self.objects.push(ForegroundPiece::Pane { index });
+            }
             let columns = self.clip_columns(&billboard.across.pixels);
             for group in BlockGroup::covering(lanes::vectors::<S>(&columns)) {
                 let visible = self.bounds.partly_visible(simd, group, billboard.depth);
@@ -307,5 +313,7 @@ impl CastView {
                 self.objects.push(ForegroundPiece::Opening { index });
             }
         }
+        self.objects
+            .extend(panes.map(|(index, _)| ForegroundPiece::Pane { index }));
     }
 }

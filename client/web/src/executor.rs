@@ -13,7 +13,9 @@ use cubrace_core::protocol::web_socket::BrowserKey;
 use cubrace_core::replay::Replay;
 use cubrace_game::app::App;
 use cubrace_game::campaign::{draw_thumbnail, load_courses};
-use cubrace_game::platform::{FilePicker, PlatformEvent, PlatformRequest, ReplaySummary};
+use cubrace_game::platform::{
+    FilePicker, PlatformEvent, PlatformRequest, ReplaySummary, name_of_copy,
+};
 use wasm_bindgen_futures::spawn_local;
 
 use crate::bundle::{self, BUNDLE};
@@ -22,7 +24,9 @@ use crate::options::UrlOptions;
 use crate::page::{self, GivenFiles};
 use crate::session::WebSession;
 use crate::storage::best_runs::BestRuns;
-use crate::storage::{identity, replays, settings};
+use crate::storage::{answers, identity, replays, settings};
+
+const IN_DOWNLOADS: &str = "among your downloads";
 
 /// The answers that wait for the app.
 #[derive(Clone, Default)]
@@ -118,9 +122,7 @@ impl WebExecutor {
             }
             PlatformRequest::SaveScreenshot(_) => {
                 page::save_screenshot();
-                inbox.send(PlatformEvent::ScreenshotSaved(Ok(
-                    "among your downloads".into()
-                )));
+                inbox.send(PlatformEvent::ScreenshotSaved(Ok(IN_DOWNLOADS.into())));
             }
             PlatformRequest::LoadCampaign => inbox.spawn(async {
                 page::next_task().await;
@@ -150,6 +152,27 @@ impl WebExecutor {
                     }
                     Some(PlatformEvent::ReplayOpened { path, replay })
                 });
+            }
+            PlatformRequest::ReadMap(path) => {
+                let files = self.files();
+                inbox.spawn(async move {
+                    Some(PlatformEvent::MapRead {
+                        source: files.read_map(&path).await,
+                        path,
+                    })
+                });
+            }
+            PlatformRequest::SaveAnswers { key, answers } => {
+                if let Err(error) = answers::save(&key, &answers) {
+                    inbox.send(PlatformEvent::NotSaved(error));
+                }
+            }
+            PlatformRequest::SaveMapCopy { original, text } => {
+                page::save_file(
+                    &name_of_copy(&original, 1).to_string_lossy(),
+                    text.into_bytes(),
+                );
+                inbox.send(PlatformEvent::CopySaved(Ok(IN_DOWNLOADS.into())));
             }
             PlatformRequest::PickFiles(picker) => page::pick_files(picker == FilePicker::Folder),
             PlatformRequest::Reload => page::reload(),

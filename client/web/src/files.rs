@@ -3,12 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use cubrace_assets::file_set::{FileSet, MAX_BYTES, MAX_FILES, ZipFiles};
-use cubrace_assets::{LoadError, LoadOptions, LoadedMap, sort_naturally};
+use cubrace_assets::{LoadError, LoadOptions, LoadedMap, MAX_MAP_BYTES, sort_naturally};
 use cubrace_core::replay::Replay;
-use cubrace_game::platform::is_replay;
+use cubrace_core::text;
+use cubrace_game::map_answers::MapAnswers;
+use cubrace_game::platform::{MapSource, is_replay};
 
 use crate::bundle::BUNDLE;
 use crate::page::{self, GivenFiles};
+use crate::storage::answers;
 
 #[derive(Default)]
 pub struct OpenedFiles {
@@ -90,6 +93,16 @@ impl OpenedFiles {
                 set.supply(file, contents);
             }
         }
+    }
+
+    pub async fn read_map(&self, path: &Path) -> Option<MapSource> {
+        let text = text::decode(&self.read(path, MAX_MAP_BYTES).await.ok()?).into_owned();
+        let answers_key = MapAnswers::key(path, &text);
+        Some(MapSource {
+            answers: answers::load(&answers_key),
+            answers_key,
+            text,
+        })
     }
 
     pub async fn read_replay(&self, path: &Path) -> Result<Replay, String> {

@@ -104,6 +104,10 @@ extern "C" {
 extern "C" {
     #[wasm_bindgen(js_name = pickFiles)]
     pub fn pick_files(is_folder: bool);
+    /// Hands the browser a file to download.
+    #[wasm_bindgen(js_name = saveFile)]
+    pub fn save_file(name: &str, bytes: Vec<u8>);
+
     /// The files of one drop or one pick.
     #[wasm_bindgen(typescript_type = "import('../files.js').GivenFiles")]
     pub type GivenFiles;

@@ -41,6 +41,8 @@ pub struct FieldRow {
     /// None outside a race.
     pub place: Option<u32>,
     pub time: Option<Millis>,
+    /// How many of a tour's flags they have taken.
+    pub flags: u8,
     /// Their points in the series.
     pub points: u32,
     pub attendance: Attendance,
@@ -203,6 +205,7 @@ impl Room {
             let row = FieldRow {
                 place: Some(placing.place),
                 time: placing.time,
+                flags: slot.timeline.racer.flags,
                 is_below_cut,
                 pose: slot.is_visible().then(|| slot.playout.pose()),
                 ..self.participant_row(&slot.participant)
@@ -239,6 +242,7 @@ impl FieldRow {
             profile,
             place: None,
             time: None,
+            flags: 0,
             points: 0,
             attendance: Attendance::Left,
             is_ready: false,

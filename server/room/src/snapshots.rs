@@ -157,6 +157,7 @@ fn watched_racer(slot: &RacerSlot) -> WatchedRacer {
         position,
         heading,
         keys: slot.timeline.racer.keys,
+        flags: slot.timeline.racer.flags,
         world: World {
             tick: slot.shown_tick(),
             doors: doors.into_iter().collect(),

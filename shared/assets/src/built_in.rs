@@ -20,7 +20,7 @@ pub fn load_built_in(
         MapRef::Bundled(stem) => load_bundled(stem, options, bundle),
         MapRef::Maze(spec) => load_maze(*spec, options, bundle),
         MapRef::FreshMaze => load_fresh_maze(fresh_seed, options, bundle),
-        MapRef::File(_) | MapRef::FromFolder(_) => {
+        MapRef::File(_) | MapRef::FromFolder { .. } => {
             Err(LoadError::from_issue(map, no_such_map(bundle)))
         }
     }

@@ -23,6 +23,8 @@ pub struct Diagnostic {
     /// Whether it stops the map from opening, in the mode in which the map was read.
     pub is_error: bool,
     severity: Severity,
+    /// Whether it is about a character that a `TILE` line could give a meaning.
+    needs_meaning: bool,
     /// What is wrong.
     cause: String,
     /// How to fix it, or for a warning what was guessed, if anything was.
@@ -129,6 +131,13 @@ impl Diagnostics {
             .any(|entry| entry.severity == Severity::Fatal)
     }
 
+    /// Whether every error is a character that needs a meaning.
+    pub fn lacks_only_meanings(&self) -> bool {
+        self.entries
+            .iter()
+            .all(|entry| entry.needs_meaning || !entry.is_error)
+    }
+
     /// The first error on one line, with a count of the others.
     pub(crate) fn error_summary(&self) -> String {
         let mut summary = self.origin.clone();
@@ -166,7 +175,8 @@ impl Diagnostics {
                 kind.to_string(),
                 kind.hint(),
                 kind.fallback(),
-            );
+            )
+            .needs_meaning = kind.needs_meaning();
         }
         self.unlisted += issues.unlisted;
     }
@@ -178,7 +188,7 @@ impl Diagnostics {
         cause: String,
         fix: String,
         guess: Option<&str>,
-    ) {
+    ) -> &mut Diagnostic {
         let is_error = severity.is_error(self.mode);
         let advice = match guess {
             Some(guess) if !is_error => guess.to_owned(),
@@ -188,10 +198,12 @@ impl Diagnostics {
             location,
             is_error,
             severity,
+            needs_meaning: false,
             cause,
             advice,
             excerpt: None,
         });
+        self.entries.last_mut().expect("one has just been added")
     }
 
     /// Sorts the diagnostics into the order of the file, and gives each its line of `text`.

@@ -8,10 +8,12 @@ use cubrace_core::map::limits;
 use image::DynamicImage;
 
 use crate::bundle::AssetBundle;
+use crate::decode::decode_file;
+use crate::image_search::FoundImage;
 use crate::level_images::{LevelImages, PrivateImage};
 use crate::scale::shrink_to_fit;
 use crate::{
-    DecodedImage, Diagnostics, ImageLoadError, ImageSource, LoadIssue, LoadOptions, decode_image,
+    DecodedImage, Diagnostics, ImageLoadError, ImageSource, LoadIssue, LoadOptions, printable_path,
 };
 
 /// The longest side that is kept of any image but a sky. A wall seldom covers more of the screen than
@@ -90,7 +92,16 @@ impl<'a, Source: ImageSource> ImageLoader<'a, Source> {
         diagnostics: &mut Diagnostics,
     ) -> Result<usize, LoadIssue> {
         let written = reference.path.as_str();
-        let file = self.source.find(written)?;
+        let FoundImage { file, is_guess } = self.source.find(written)?;
+        if is_guess {
+            diagnostics.add(
+                reference.location,
+                LoadIssue::ImageElsewhere {
+                    path: written.into(),
+                    found: printable_path(&file),
+                },
+            );
+        }
         let max_side = if reference.role == ImageRole::Sky {
             limits::MAX_IMAGE_SIDE
         } else {
@@ -128,7 +139,7 @@ impl<'a, Source: ImageSource> ImageLoader<'a, Source> {
         if self.decoded_pixels >= MAX_DECODED_PIXELS {
             return Err(ImageLoadError::TooManyPixels);
         }
-        let decoded = decode_image(self.source.open(file)?)?;
+        let decoded = decode_file(file, self.source.open(file)?)?;
         let [width, height] = decoded.original_size;
         self.decoded_pixels += u64::from(width) * u64::from(height);
         Ok(decoded)

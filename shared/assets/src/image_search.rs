@@ -2,7 +2,7 @@
 //!
 //! Maps are written on other computers, so a path may be relative to any folder near the map, be
 //! absolute, use backslashes, or differ in letter case. The search tries each reading, and never reads
-//! outside the map's folder and a few of its parents.
+//! outside the map's folder and a few of its parents, or its project's root.
 
 use std::path::{Path, PathBuf};
 
@@ -10,9 +10,10 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::{LoadIssue, MAX_PATH_LENGTH, printable_path};
 
-/// How many folders above the map's own are searched. Most paths are written from the project's root.
+/// How many folders above the map's own are searched, unless the project's root is known to lie higher. Most
+/// paths are written from that root.
 const MAX_PARENTS: usize = 3;
-/// The most names that are kept from the end of another computer's path.
+/// The most names that are kept from the end of a path that leads nowhere.
 const MAX_SUFFIX_NAMES: usize = 12;
 /// What separates the names in a written path, on any system.
 const SEPARATORS: [char; 2] = ['/', '\\'];
@@ -26,6 +27,15 @@ pub trait FileTree {
 
     /// The paths of a folder's files and folders.
     fn entries(&self, folder: &Path) -> Vec<PathBuf>;
+}
+
+/// The file that a written path means.
+#[derive(Debug, PartialEq, Eq)]
+pub struct FoundImage {
+    /// With links resolved.
+    pub file: PathBuf,
+    /// Whether a relative path led nowhere, and only its ending matches.
+    pub is_guess: bool,
 }
 
 /// The folders in which a map's images are sought.
@@ -57,16 +67,40 @@ impl CaseMatching {
 }
 
 impl ImageSearchPath {
-    /// The map's folder and its nearest parents, for as long as `may_search` allows them.
-    pub fn new(map_folder: &Path, may_search: impl Fn(&Path) -> bool) -> Self {
-        let parents = map_folder.ancestors().skip(1).take(MAX_PARENTS);
-        let mut folders = vec![map_folder.to_owned()];
-        folders.extend(
-            parents
-                .take_while(|parent| may_search(parent))
-                .map(Path::to_owned),
-        );
+    /// The map's folder and its parents, for as long as `may_search` allows them: a few, or as far as the
+    /// nearest with a `.git` and the nearest with a `Makefile`.
+    pub fn new(
+        map_folder: &Path,
+        tree: &impl FileTree,
+        may_search: impl Fn(&Path) -> bool,
+    ) -> Self {
+        let parents = map_folder
+            .ancestors()
+            .skip(1)
+            .take_while(|parent| may_search(parent));
+        let mut folders: Vec<_> = [map_folder]
+            .into_iter()
+            .chain(parents)
+            .map(Path::to_owned)
+            .collect();
+        let height_of = |marker| {
+            folders
+                .iter()
+                .position(|folder| tree.resolve(&folder.join(marker)).is_some())
+        };
+        let height = [".git", "Makefile"]
+            .into_iter()
+            .filter_map(height_of)
+            .fold(MAX_PARENTS, usize::max);
+        folders.truncate(height + 1);
         Self { folders }
+    }
+
+    /// The map's folder and all its parents.
+    pub fn up_to_the_top(map_folder: &Path) -> Self {
+        Self {
+            folders: map_folder.ancestors().map(Path::to_owned).collect(),
+        }
     }
 
     /// The folders that are searched, from the map's own upwards.
@@ -84,36 +118,30 @@ impl ImageSearchPath {
         &self.folders[self.folders.len() - 1]
     }
 
-    /// The regular file that `written` names, with links resolved.
-    pub fn find(&self, written: &str, tree: &impl FileTree) -> Result<PathBuf, LoadIssue> {
-        let top = self.top();
-        let candidates = self.candidates(written);
-        let mut leads_outside =
-            !candidates.is_empty() && candidates.iter().all(|path| !path.starts_with(top));
-        // A closer match in any folder wins over a looser one in a nearer folder.
-        for case in [
-            CaseMatching::Exact,
-            CaseMatching::Normalised,
-            CaseMatching::Any,
-        ] {
-            for candidate in &candidates {
-                let Ok(below_top) = candidate.strip_prefix(top) else {
-                    continue;
-                };
-                let Some(found) = self.descend(tree, below_top, case) else {
-                    continue;
-                };
-                if !found.starts_with(top) {
-                    leads_outside = true;
-                } else if tree.is_file(&found) {
-                    return Ok(found);
-                }
-            }
+    /// The regular file that `written` names, or failing that the longest ending of it does.
+    pub fn find(&self, written: &str, tree: &impl FileTree) -> Result<FoundImage, LoadIssue> {
+        let path = WrittenPath::parse(written);
+        let as_written = self.as_written(&path);
+        let mut leads_outside = !path.is_absolute
+            && !as_written.is_empty()
+            && as_written.iter().all(|path| !path.starts_with(self.top()));
+        if let Some(file) = self.first_file(&as_written, tree, &mut leads_outside) {
+            return Ok(FoundImage {
+                file,
+                is_guess: false,
+            });
+        }
+        // Another computer's absolute path is expected to lead nowhere.
+        if let Some(file) = self.first_file(&self.by_endings(&path), tree, &mut leads_outside) {
+            return Ok(FoundImage {
+                file,
+                is_guess: !path.is_absolute,
+            });
         }
         if leads_outside {
             return Err(LoadIssue::ImageOutside {
                 path: written.into(),
-                root: printable_path(top),
+                root: printable_path(self.top()),
             });
         }
         Err(LoadIssue::ImageNotFound {
@@ -122,31 +150,57 @@ impl ImageSearchPath {
         })
     }
 
+    /// The first of `candidates` that is a file within the search path. A link out of it sets `leads_outside`.
+    fn first_file(
+        &self,
+        candidates: &[PathBuf],
+        tree: &impl FileTree,
+        leads_outside: &mut bool,
+    ) -> Option<PathBuf> {
+        // A closer match in any folder wins over a looser one in a nearer folder.
+        for case in [
+            CaseMatching::Exact,
+            CaseMatching::Normalised,
+            CaseMatching::Any,
+        ] {
+            let below_top = candidates
+                .iter()
+                .filter_map(|candidate| candidate.strip_prefix(self.top()).ok());
+            for found in below_top.filter_map(|path| self.descend(tree, path, case)) {
+                if !found.starts_with(self.top()) {
+                    *leads_outside = true;
+                } else if tree.is_file(&found) {
+                    return Some(found);
+                }
+            }
+        }
+        None
+    }
+
     /// Where the image could be, likeliest first. Some of these may lie outside the search path.
     pub fn candidates(&self, written: &str) -> Vec<PathBuf> {
-        if written.len() > MAX_PATH_LENGTH || written.ends_with(SEPARATORS) {
-            return Vec::new();
-        }
-        let names: Vec<&str> = written
-            .split(SEPARATORS)
-            .filter(|name| !matches!(*name, "" | "."))
-            .collect();
-        let is_absolute = written.starts_with(SEPARATORS)
-            || names.first().is_some_and(|name| is_home_or_drive(name));
-        if !is_absolute {
-            return self.in_each_folder(&names).collect();
-        }
+        let path = WrittenPath::parse(written);
+        [self.as_written(&path), self.by_endings(&path)].concat()
+    }
 
-        // Try an absolute path as it stands. It may be another computer's, so then try ever shorter
-        // suffixes of it as relative paths.
-        let mut candidates = Vec::new();
-        if let Some(file_system_root) = self.top().ancestors().last() {
-            candidates.push(join_lexically(file_system_root, &names));
+    fn as_written(&self, path: &WrittenPath) -> Vec<PathBuf> {
+        match self.top().ancestors().last() {
+            _ if path.names.is_empty() => Vec::new(),
+            Some(root) if path.is_absolute => vec![join_lexically(root, &path.names)],
+            _ => self.in_each_folder(&path.names).collect(),
         }
-        for start in names.len().saturating_sub(MAX_SUFFIX_NAMES)..names.len() {
-            candidates.extend(self.in_each_folder(&names[start..]));
-        }
-        candidates
+    }
+
+    /// Ever shorter endings of the path, from each of the folders.
+    fn by_endings(&self, path: &WrittenPath) -> Vec<PathBuf> {
+        let names = &path.names;
+        let first = names
+            .len()
+            .saturating_sub(MAX_SUFFIX_NAMES)
+            .max(usize::from(!path.is_absolute));
+        (first..names.len())
+            .flat_map(|start| self.in_each_folder(&names[start..]))
+            .collect()
     }
 
     /// A relative path joined to each of the folders.
@@ -176,6 +230,29 @@ impl ImageSearchPath {
             }
         }
         Some(reached)
+    }
+}
+
+/// A path as a map writes it.
+struct WrittenPath<'a> {
+    /// Empty if it cannot be a file's.
+    names: Vec<&'a str>,
+    is_absolute: bool,
+}
+
+impl<'a> WrittenPath<'a> {
+    fn parse(written: &'a str) -> Self {
+        let mut names = Vec::new();
+        if written.len() <= MAX_PATH_LENGTH && !written.ends_with(SEPARATORS) {
+            names.extend(
+                written
+                    .split(SEPARATORS)
+                    .filter(|name| !matches!(*name, "" | ".")),
+            );
+        }
+        let is_absolute = written.starts_with(SEPARATORS)
+            || names.first().is_some_and(|name| is_home_or_drive(name));
+        Self { names, is_absolute }
     }
 }
 

@@ -1,9 +1,10 @@
 //! [`ImageSource`] is how a load gets the image files that a map names.
 
 use std::io::{self, BufRead, Seek};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::LoadIssue;
+use crate::image_search::FoundImage;
 
 /// The image files that belong with one map, such as the folders round it or an archive.
 ///
@@ -12,7 +13,7 @@ use crate::LoadIssue;
 pub trait ImageSource {
     /// The file that a path means, as the map writes it. Every spelling of one file should give the
     /// same result, so that the file is decoded once.
-    fn find(&mut self, written: &str) -> Result<PathBuf, LoadIssue>;
+    fn find(&mut self, written: &str) -> Result<FoundImage, LoadIssue>;
 
     /// Opens a file that [`find`](Self::find) gave.
     fn open(&self, file: &Path) -> io::Result<impl BufRead + Seek>;
@@ -29,7 +30,7 @@ pub trait ImageSource {
 pub struct NoImageFiles;
 
 impl ImageSource for NoImageFiles {
-    fn find(&mut self, written: &str) -> Result<PathBuf, LoadIssue> {
+    fn find(&mut self, written: &str) -> Result<FoundImage, LoadIssue> {
         Err(LoadIssue::NoSuchArt(written.into()))
     }
 

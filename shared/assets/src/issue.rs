@@ -46,6 +46,8 @@ pub enum LoadIssue {
         /// The highest folder that is searched.
         root: String,
     },
+    #[error("the image {path} was not found, so {found} is used, whose path ends alike")]
+    ImageElsewhere { path: Quoted, found: String },
     #[error("{0} is not the name of any bundled art")]
     NoSuchArt(Quoted),
     #[error("the image {0} cannot be used: {1}")]
@@ -59,13 +61,21 @@ pub enum LoadIssue {
         "a way leads to the goal, but the autopilot did not get there, so the map has no par time"
     )]
     NoPar,
+    #[error("the way to the goal needs none of the map's keys")]
+    UnusedKeys,
+    #[error("the map has no room for a tour, so it is raced as it is")]
+    NoRoomForTour,
 }
 
 impl LoadIssue {
     /// How serious it is, which with the mode decides whether it is an error.
     pub fn severity(&self) -> Severity {
         match self {
-            Self::NoPar | Self::IncompleteImage(_) => Severity::Warning,
+            Self::NoPar
+            | Self::IncompleteImage(_)
+            | Self::ImageElsewhere { .. }
+            | Self::UnusedKeys
+            | Self::NoRoomForTour => Severity::Warning,
             _ if self.guess().is_some() => Severity::Recoverable,
             _ => Severity::Fatal,
         }
@@ -92,6 +102,11 @@ impl LoadIssue {
             Self::NotAFile => "name a .cub file, or a folder of them",
             Self::FileTooLarge => "make the map smaller, or split it in two",
             Self::NotCub => "rename it",
+            Self::ImageElsewhere { .. } => "correct the path",
+            Self::UnusedKeys => {
+                "put a door of this key's colour on the way, or say what else it is, as in `TILE K sprite`"
+            }
+            Self::NoRoomForTour => "give it more floor",
             Self::MazeSeed | Self::MazeSize(_) => "write it like maze:7 or maze:7:41x31",
             Self::ImageOutside { .. } => "copy the image to the map's folder, and name it there",
             Self::NoSuchArt(_) => {

@@ -31,9 +31,11 @@ mod loaded_map;
 mod map_ref;
 mod mazes;
 mod options;
+mod pack;
 mod scale;
 mod solvability;
 pub mod top_down;
+mod tours;
 
 pub use built_in::{FRESH_SEEDS, load_built_in};
 pub use bundled_levels::{
@@ -50,4 +52,6 @@ pub use map_ref::{
     MAX_PATH_LENGTH, MapRef, has_cub_extension, is_listed_map, printable_path, sort_naturally,
 };
 pub use mazes::{load_fresh_maze, load_maze, parse_maze_name};
-pub use options::LoadOptions;
+pub use options::{LoadOptions, TourChoice};
+pub use pack::{PackError, PackedFile, pack};
+pub use tours::TimedMap;

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use cubrace_core::map::{Map, limits};
-use cubrace_core::{autopilot, cub, text};
+use cubrace_core::map::{Map, TileKind, limits};
+use cubrace_core::{cub, text};
 
 use crate::bundle::AssetBundle;
 use crate::image_loader::ImageLoader;
 use crate::{
-    Diagnostics, ImageSource, LoadError, LoadIssue, LoadOptions, LoadedMap, MapRef,
-    has_cub_extension, solvability,
+    Diagnostics, ImageSource, LoadError, LoadIssue, LoadOptions, LoadedMap, MapRef, TimedMap,
+    TourChoice, has_cub_extension, solvability,
 };
 
 /// The size of the largest map file that a caller should read: twice the most cells that a map may have.
@@ -29,7 +29,12 @@ pub fn load_map(
     }
 
     let text = text::decode(bytes);
-    let parsed = cub::parse(&text, options.parse_mode(), &options.tile_overrides);
+    let swapped = options.swaps_walls.then(|| cub::with_walls_swapped(&text));
+    let parsed = cub::parse(
+        swapped.as_deref().unwrap_or(&text),
+        options.parse_mode(),
+        &options.tile_overrides,
+    );
     let has_parse_errors = parsed.issues.errors().next().is_some();
     diagnostics.add_parse_issues(&parsed.issues);
 
@@ -53,13 +58,31 @@ pub fn load_map(
         return Err(LoadError::new(diagnostics, Some(map), marks));
     }
 
-    let par = route
-        .as_ref()
-        .and_then(|route| autopilot::par_time(&map, route));
+    if let Some(route) = &route
+        && !route.needs_a_key(&map)
+        && let Some(&(key, _)) = map
+            .objects()
+            .iter()
+            .find(|(_, kind)| matches!(kind, TileKind::Key(_)))
+    {
+        diagnostics.add(parsed.locations.get(key), LoadIssue::UnusedKeys);
+    }
+    let tour = if parsed.is_tour {
+        TourChoice::Always
+    } else {
+        options.tour
+    };
+    let TimedMap { map, route, par } = TimedMap::new(map, route, tour);
+    if tour == TourChoice::Always && map.flags().is_empty() {
+        diagnostics.add(None, LoadIssue::NoRoomForTour);
+    }
     if route.is_some() && par.is_none() {
         diagnostics.add(parsed.locations.get(map.start().cell), LoadIssue::NoPar);
     }
-    let name = display_name(&map, diagnostics.origin());
+    let mut name = display_name(&map, diagnostics.origin());
+    if !map.flags().is_empty() {
+        name += " (tour)";
+    }
     let (level, withheld) = images.into_level(map);
     Ok(LoadedMap {
         name,
@@ -69,6 +92,7 @@ pub fn load_map(
         par,
         warnings: diagnostics.with_excerpts(&text),
         marked_cells: marks,
+        guesses: parsed.guesses,
         inputs: (),
     })
 }
@@ -85,11 +109,11 @@ fn display_name(map: &Map, origin: &str) -> String {
 #[cfg(test)]
 mod tests {
     use std::io::{self, BufRead, Cursor, Seek};
-    use std::path::PathBuf;
 
     use cubrace_core::map::LevelImage;
 
     use super::*;
+    use crate::image_search::FoundImage;
 
     const RED_XPM: &str = r#""1 1 1 1" ". c #FF0000" ".""#;
 
@@ -99,9 +123,12 @@ mod tests {
     }
 
     impl ImageSource for MemorySource {
-        fn find(&mut self, written: &str) -> Result<PathBuf, LoadIssue> {
+        fn find(&mut self, written: &str) -> Result<FoundImage, LoadIssue> {
             if written.eq_ignore_ascii_case("wall.xpm") {
-                return Ok("wall.xpm".into());
+                return Ok(FoundImage {
+                    file: "wall.xpm".into(),
+                    is_guess: false,
+                });
             }
             Err(LoadIssue::ImageNotFound {
                 path: written.into(),

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use cubrace_core::cub::TileGuess;
 use cubrace_core::geometry::Cell;
 use cubrace_core::map::Level;
 use cubrace_core::solver::Route;
@@ -13,7 +14,8 @@ use crate::{Diagnostics, printable_path};
 /// A level that is ready to play, and what was learnt in loading it.
 #[derive(Clone, Debug)]
 pub struct LoadedMap<Inputs = ()> {
-    /// The map's title, or else its file's stem, as plain text. A maze is `maze:SEED:WxH`.
+    /// The map's title, or else its file's stem, as plain text. A maze is `maze:SEED:WxH`. A tour
+    /// adds ` (tour)`.
     pub name: String,
     /// The level that may leave this machine, with its automatic goal. Bundled art stands in for each
     /// image that may not.
@@ -28,6 +30,8 @@ pub struct LoadedMap<Inputs = ()> {
     pub warnings: Diagnostics,
     /// The cells that warnings are about.
     pub marked_cells: Vec<Cell>,
+    /// What lenient mode took the map's own characters for.
+    pub guesses: Vec<TileGuess>,
     /// The caller's record of what the load read. See [`Self::with_inputs`].
     pub inputs: Inputs,
 }
@@ -43,6 +47,7 @@ impl<Inputs> LoadedMap<Inputs> {
             par: self.par,
             warnings: self.warnings,
             marked_cells: self.marked_cells,
+            guesses: self.guesses,
             inputs,
         }
     }

@@ -16,7 +16,11 @@ pub enum MapRef {
     /// A file that the user named.
     File(PathBuf),
     /// A file in a folder that the user named, and so vouches for.
-    FromFolder(PathBuf),
+    FromFolder {
+        file: PathBuf,
+        /// How many subfolders down it lies.
+        depth: usize,
+    },
     /// A bundled level, by its file's stem, such as `01-morning-garden`.
     Bundled(String),
     /// The maze that a seed and a size give.
@@ -29,7 +33,7 @@ impl MapRef {
     /// The map's file. None for a bundled level or a maze.
     pub fn file(&self) -> Option<&Path> {
         match self {
-            Self::File(path) | Self::FromFolder(path) => Some(path),
+            Self::File(path) | Self::FromFolder { file: path, .. } => Some(path),
             Self::Bundled(_) | Self::Maze(_) | Self::FreshMaze => None,
         }
     }
@@ -45,7 +49,9 @@ impl Hash for MapRef {
 impl fmt::Display for MapRef {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::File(path) | Self::FromFolder(path) => f.write_str(&printable_path(path)),
+            Self::File(path) | Self::FromFolder { file: path, .. } => {
+                f.write_str(&printable_path(path))
+            }
             Self::Bundled(name) => f.write_str(name),
             Self::Maze(spec) => spec.fmt(f),
             Self::FreshMaze => f.write_str("maze"),

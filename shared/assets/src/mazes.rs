@@ -49,19 +49,19 @@ pub fn load_fresh_maze(
     options: &LoadOptions,
     bundle: &AssetBundle,
 ) -> Result<LoadedMap, LoadError> {
-    let mut load_next = || {
-        let spec = MazeSpec {
-            seed: next_seed(),
-            size: MazeSize::DEFAULT,
-            keys: None,
-        };
-        load_maze(spec, options, bundle)
+    let mut next_spec = || MazeSpec {
+        seed: next_seed(),
+        size: MazeSize::DEFAULT,
+        keys: None,
     };
     for _ in 1..MAX_FRESH_ATTEMPTS {
-        let maze = load_next()?;
-        if maze.par.is_some_and(|par| FRESH_PAR.contains(&par)) {
+        let maze = load_maze(next_spec(), options, bundle)?;
+        // A tour has its own length, whatever the seed.
+        if !maze.level.map().flags().is_empty()
+            || maze.par.is_some_and(|par| FRESH_PAR.contains(&par))
+        {
             return Ok(maze);
         }
     }
-    load_next()
+    load_maze(next_spec(), options, bundle)
 }

@@ -1,7 +1,7 @@
 //! The rules of Cubrace, sans-I/O: nothing here touches a socket, a file or a clock.
 //!
 //! A [`map::Map`] is what is raced on. [`cub`] parses one from text, [`xpm`] decodes its images,
-//! and [`maze`] generates one. The [`solver`] proves that it can be finished, and the [`autopilot`]
+//! [`maze`] generates one, and [`tour`] adds flags to one. The [`solver`] proves that it can be finished, and the [`autopilot`]
 //! drives the solver's route, to set a par time or as a bot.
 //!
 //! A [`sim::Race`] is the simulation. It advances in fixed ticks, on the integer [`geometry`], so
@@ -34,4 +34,5 @@ pub mod solver;
 pub mod standings;
 pub mod text;
 pub mod time;
+pub mod tour;
 pub mod xpm;

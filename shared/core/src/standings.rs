@@ -108,6 +108,7 @@ impl RankKey {
                 map,
                 racer.body.position.cell(),
                 racer.keys,
+                racer.flags,
             )),
             (None, None) => Self::CellsLeft(0),
         }

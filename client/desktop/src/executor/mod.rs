@@ -6,6 +6,7 @@
 mod campaign;
 mod folders;
 mod lan_search;
+mod own_maps;
 mod replays;
 mod sessions;
 mod settings_writer;
@@ -42,8 +43,8 @@ pub struct RequestExecutor {
     sessions: SessionLauncher,
     settings_writer: SettingsWriter,
     lan_search: Option<LanSearch>,
-    /// The thread of the latest screenshot. The app asks for one at a time.
-    screenshot_thread: Option<JoinHandle<()>>,
+    /// The thread of the latest write. Each waits for the one before.
+    last_write: Option<JoinHandle<()>>,
 }
 
 /// Sends answers to the app from any thread.
@@ -85,7 +86,7 @@ impl RequestExecutor {
             sender,
             events,
             lan_search: None,
-            screenshot_thread: None,
+            last_write: None,
         }
     }
 
@@ -123,7 +124,7 @@ impl RequestExecutor {
         self.lan_search = None;
         let sessions_outcome = self.sessions.wait_for_closing();
         self.settings_writer.finish();
-        if let Some(thread) = self.screenshot_thread.take() {
+        if let Some(thread) = self.last_write.take() {
             let _ = thread.join();
         }
         // There is no window left to show these in.
@@ -175,6 +176,24 @@ impl RequestExecutor {
             PlatformRequest::ListFolder(folder) => {
                 self.spawn(move || folders::list(&folder));
             }
+            PlatformRequest::ReadMap(path) => {
+                self.spawn(move || PlatformEvent::MapRead {
+                    source: own_maps::read(&path, &data),
+                    path,
+                });
+            }
+            PlatformRequest::SaveAnswers { key, answers } => self.write(move || {
+                let error = own_maps::save_answers(&data, &key, &answers).err()?;
+                Some(PlatformEvent::NotSaved(format!(
+                    "Your answers were not saved: {error}"
+                )))
+            }),
+            PlatformRequest::SaveMapCopy { original, text } => self.write(move || {
+                let saved = own_maps::save_copy(&original, &text);
+                Some(PlatformEvent::CopySaved(
+                    saved.map_err(|error| format!("The copy was not saved: {error}")),
+                ))
+            }),
             PlatformRequest::OpenLink(link) => self.open_link(link),
             // Only the menu of a browser asks for these.
             PlatformRequest::PickFiles(_) | PlatformRequest::Reload => {}
@@ -195,18 +214,32 @@ impl RequestExecutor {
 
     fn save_screenshot(&mut self, screenshot: Screenshot) {
         let data = self.dirs.data.clone();
-        self.screenshot_thread = Some(self.spawn(move || {
-            PlatformEvent::ScreenshotSaved(match screenshot::save(screenshot, &data) {
-                Ok(path) => Ok(path.display().to_string()),
-                Err(error) => Err(describe(error)),
-            })
+        self.write(move || {
+            let saved = screenshot::save(screenshot, &data).map_err(describe);
+            Some(PlatformEvent::ScreenshotSaved(
+                saved.map(|path| path.display().to_string()),
+            ))
+        });
+    }
+
+    /// Runs `job` on another thread after every earlier write, and before the program ends.
+    fn write(&mut self, job: impl FnOnce() -> Option<PlatformEvent> + Send + 'static) {
+        let sender = self.sender.clone();
+        let earlier = self.last_write.take();
+        self.last_write = Some(std::thread::spawn(move || {
+            if let Some(earlier) = earlier {
+                let _ = earlier.join();
+            }
+            if let Some(event) = job() {
+                sender.send(event);
+            }
         }));
     }
 
     /// Runs `job` on a thread of its own, and sends the app its answer.
-    fn spawn(&self, job: impl FnOnce() -> PlatformEvent + Send + 'static) -> JoinHandle<()> {
+    fn spawn(&self, job: impl FnOnce() -> PlatformEvent + Send + 'static) {
         let sender = self.sender.clone();
-        std::thread::spawn(move || sender.send(job()))
+        std::thread::spawn(move || sender.send(job()));
     }
 }
 

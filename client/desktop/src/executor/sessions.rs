@@ -146,7 +146,7 @@ pub fn session_target(config: &SessionConfig) -> SessionTarget {
             format: serve.format,
             offers_vote: serve.offers_vote,
             bots: serve.bots,
-            lenient: read.lenient,
+            load_options: read.clone(),
             is_hosted: *serves_lan,
             password: config.host_password.clone(),
             // With no maps, a solo server races the campaign.
@@ -173,15 +173,10 @@ fn session_config(request: &LaunchRequest, base: &SessionConfig) -> SessionConfi
     config.ghost = request.racer.ghost;
     match request.target.clone() {
         SessionTarget::Local(game) => {
-            let (mut read, mut serve) = match config.target {
-                ServerTarget::Local {
-                    load_options: read,
-                    server_config: serve,
-                    ..
-                } => (read, serve),
-                ServerTarget::Remote(_) => Default::default(),
+            let mut serve = match config.target {
+                ServerTarget::Local { server_config, .. } => server_config,
+                ServerTarget::Remote(_) => Box::default(),
             };
-            read.lenient = game.lenient;
             serve.bots = game.bots;
             serve.format = game.format;
             serve.offers_vote = game.offers_vote;
@@ -189,7 +184,7 @@ fn session_config(request: &LaunchRequest, base: &SessionConfig) -> SessionConfi
             config.host_password = game.password;
             config.target = ServerTarget::Local {
                 maps: game.maps,
-                load_options: read,
+                load_options: game.load_options,
                 server_config: serve,
                 serves_lan: game.is_hosted,
             };

@@ -100,7 +100,7 @@ fn new_app(
         bots: defaults.bots,
         format: defaults.format,
         offers_vote: defaults.offers_vote,
-        lenient: defaults.lenient,
+        load_options: defaults.load_options,
         fresh_seed: maps::fresh_seed,
         profiling_clock,
     };

@@ -314,10 +314,12 @@ fn an_invalid_map_can_be_played_anyway_and_another_dropped_on_it() {
     let dropped = player.home.path().join("dropped.cub");
     fs::write(&dropped, [HEADER, CORRIDOR].concat()).unwrap();
     player.send(WindowInput::Dropped(dropped));
+    player.wait(App::has_map_sheet);
+    player.tap(Enter);
     player.see(|view| {
         view.round
             .as_ref()
-            .is_some_and(|round| round.name == "dropped")
+            .is_some_and(|round| round.name == "dropped (tour)")
     });
     assert!(player.finish().is_ok());
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use cubrace_assets::LoadOptions;
 use cubrace_assets::bundle::AssetBundle;
 use cubrace_core::mode::SeriesFormat;
 use cubrace_core::standings::DriverKind;
@@ -32,8 +33,8 @@ pub struct AppConfig {
     /// The default format of a local game, and whether it has a vote.
     pub format: SeriesFormat,
     pub offers_vote: bool,
-    /// Whether to guess past the errors in a map without asking.
-    pub lenient: bool,
+    /// How maps are read, before the player has said anything about one.
+    pub load_options: LoadOptions,
     /// Gives a random seed for a maze.
     pub fresh_seed: fn() -> u64,
     /// Gives the time since any fixed moment. Only the renderer reads it, to time its own stages.
@@ -52,8 +53,8 @@ pub struct AppContext {
     pub is_person: bool,
     /// Whether nobody may be there to answer a dialog.
     pub is_unattended: bool,
-    /// Whether to guess past the errors in a map without asking.
-    pub lenient: bool,
+    /// How maps are read, before the player has said anything about one.
+    pub load_options: LoadOptions,
     pub defaults: SetupDefaults,
 }
 
@@ -67,7 +68,7 @@ impl AppContext {
             racer: config.racer,
             is_person: config.driver == DriverKind::Person,
             is_unattended: config.is_unattended,
-            lenient: config.lenient,
+            load_options: config.load_options,
             defaults: SetupDefaults {
                 platform: config.platform,
                 password: config.password,

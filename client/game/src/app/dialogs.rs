@@ -122,12 +122,13 @@ impl OpenDialog {
                     file,
                     diagnostics,
                     lenient_would_open,
+                    ..
                 },
                 SessionTarget::Local(game),
             ) => {
                 let title = "That map does not open";
-                if *lenient_would_open && !game.lenient {
-                    game.lenient = true;
+                if *lenient_would_open && !game.load_options.lenient {
+                    game.load_options.lenient = true;
                     game.accepts_warnings = true;
                     let text = format!("{file} has errors, which the game can guess past.");
                     Dialog::new(title, text).with_accept("Play anyway")

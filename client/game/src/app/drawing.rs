@@ -77,7 +77,11 @@ impl App {
         }
         match &mut self.screen {
             Screen::Menu => {
-                if self.dialog.is_none()
+                if let Some(own) = &mut self.own_map {
+                    if let Some(sheet) = &mut own.sheet {
+                        sheet.show(canvas, None);
+                    }
+                } else if self.dialog.is_none()
                     && let Some(menu) = &mut self.menu
                 {
                     menu.show(canvas, None, &mut context.settings, &context.key_names);

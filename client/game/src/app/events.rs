@@ -23,7 +23,12 @@ impl App {
                 self.needs_drawing = true;
             }
             PlatformEvent::FilesOpened(files) => self.on_files_opened(files),
-            PlatformEvent::ScreenshotSaved(outcome) => self.on_screenshot_saved(outcome),
+            PlatformEvent::ScreenshotSaved(outcome) => {
+                self.is_saving_screenshot = false;
+                self.on_file_saved(outcome);
+            }
+            PlatformEvent::CopySaved(outcome) => self.on_file_saved(outcome),
+            PlatformEvent::MapRead { path, source } => self.on_map_read(&path, source),
             PlatformEvent::ReplayOpened { path, replay } => self.on_replay_opened(&path, replay),
             PlatformEvent::CampaignLoaded(_)
             | PlatformEvent::ThumbnailDrawn { .. }
@@ -65,8 +70,7 @@ impl App {
         }
     }
 
-    fn on_screenshot_saved(&mut self, outcome: Result<String, String>) {
-        self.is_saving_screenshot = false;
+    fn on_file_saved(&mut self, outcome: Result<String, String>) {
         self.needs_drawing = true;
         match outcome {
             Ok(location) => {

@@ -263,7 +263,15 @@ impl App {
         }
         match &mut self.screen {
             Screen::Menu => {
-                if let Some(menu) = &mut self.menu
+                if let Some(own) = &mut self.own_map {
+                    if let Some(action) = own
+                        .sheet
+                        .as_mut()
+                        .and_then(|sheet| sheet.show(canvas, Some(event)))
+                    {
+                        self.handle_sheet_action(action);
+                    }
+                } else if let Some(menu) = &mut self.menu
                     && let Some(choice) = menu.show(
                         canvas,
                         Some(event),

@@ -18,6 +18,7 @@ mod events;
 mod gamepad;
 mod input;
 mod navigation;
+mod own_map;
 mod play;
 mod touch;
 mod view_options;
@@ -49,6 +50,7 @@ use crate::ui::{Canvas, Colour, DisplayMetrics, InputDevice, KeyNames, ShownFiel
 use crate::view::RaceView;
 use context::AppContext;
 use dialogs::OpenDialog;
+use own_map::OwnMap;
 use play::PlayScreen;
 use touch::FingerRole;
 use viewport::Viewport;
@@ -93,6 +95,8 @@ pub struct App {
     announced_images: HashSet<String>,
     /// The replay that is being read, unless the player has since gone elsewhere.
     opening_replay: Option<PathBuf>,
+    /// It takes the menu's place.
+    own_map: Option<OwnMap>,
     /// Whether a guest has been asked for a name, so that one who gave none is not asked again.
     has_asked_name: bool,
     /// Whether to save the next frame.
@@ -144,6 +148,7 @@ impl App {
             closing_sessions: 0,
             announced_images: HashSet::new(),
             opening_replay: None,
+            own_map: None,
             has_asked_name: false,
             wants_screenshot: false,
             is_saving_screenshot: false,
@@ -238,7 +243,9 @@ impl App {
             return open.dialog.is_typing();
         }
         match &self.screen {
-            Screen::Menu => self.menu.as_ref().is_some_and(Menu::is_typing),
+            Screen::Menu => {
+                self.own_map.is_none() && self.menu.as_ref().is_some_and(Menu::is_typing)
+            }
             Screen::Play(play) => play.is_typing(),
             Screen::Watch(_) => false,
         }

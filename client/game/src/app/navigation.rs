@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use cubrace_assets::TourChoice;
 use cubrace_core::replay::Replay;
 use cubrace_core::text::DEFAULT_NAME;
 use cubrace_room::PlaylistItem;
@@ -23,7 +24,7 @@ const UNATTENDED_ERROR_TIME: Duration = Duration::from_secs(2);
 
 /// A session that has ended by itself, with an error.
 pub(super) struct FailedSession {
-    request: LaunchRequest,
+    pub request: LaunchRequest,
     pub failure: SessionFailure,
 }
 
@@ -37,13 +38,7 @@ impl App {
         // A name that has only just been typed is to count.
         self.apply_settings();
         let default_password = self.context.defaults.password.clone();
-        let solo = LocalGame {
-            lenient: self.context.lenient,
-            password: default_password.clone(),
-            format: self.context.defaults.format,
-            offers_vote: self.context.defaults.offers_vote,
-            ..LocalGame::default()
-        };
+        let solo = self.solo_game();
         let target = match choice {
             MenuChoice::Campaign(maps) => SessionTarget::Local(LocalGame {
                 maps,
@@ -55,10 +50,14 @@ impl App {
                 bots,
                 ..solo
             }),
-            MenuChoice::Host(game) => SessionTarget::Local(LocalGame {
-                lenient: solo.lenient,
-                ..game
-            }),
+            MenuChoice::Host(mut game) => {
+                let tour = game.load_options.tour;
+                game.load_options = solo.load_options;
+                if game.load_options.tour == TourChoice::Never {
+                    game.load_options.tour = tour;
+                }
+                SessionTarget::Local(game)
+            }
             MenuChoice::Join(address) if self.needs_name() => {
                 self.dialog = Some(OpenDialog::ask_name(address));
                 return;
@@ -93,6 +92,18 @@ impl App {
         self.start_session(target);
     }
 
+    /// A solo game with the default options, and no maps yet.
+    fn solo_game(&self) -> LocalGame {
+        let defaults = &self.context.defaults;
+        LocalGame {
+            load_options: self.context.load_options.clone(),
+            password: defaults.password.clone(),
+            format: defaults.format,
+            offers_vote: defaults.offers_vote,
+            ..LocalGame::default()
+        }
+    }
+
     /// Whether a guest would join with no name, and has not been asked for one.
     fn needs_name(&self) -> bool {
         self.context.racer.name == DEFAULT_NAME
@@ -115,8 +126,15 @@ impl App {
         if is_replay(&path) {
             self.open_replay(path);
         } else {
-            let map = PlaylistItem::Argument(path.into());
-            self.choose(MenuChoice::Solo { map, bots: 0 });
+            self.apply_settings();
+            let maps = vec![PlaylistItem::Argument(path.clone().into())];
+            self.open_own_map(
+                path,
+                LocalGame {
+                    maps,
+                    ..self.solo_game()
+                },
+            );
         }
     }
 
@@ -188,7 +206,7 @@ impl App {
     /// Ends the race or the replay, and goes back to the menu. With no menu, it quits.
     pub(super) fn leave_screen(&mut self) {
         if let Some(failed) = self.close_screen() {
-            self.show_failure(failed);
+            self.ask_about_map_or_fail(failed);
         } else if self.menu.is_none() {
             self.quit();
         }
@@ -199,6 +217,7 @@ impl App {
     pub(super) fn close_screen(&mut self) -> Option<FailedSession> {
         self.dialog = None;
         self.opening_replay = None;
+        self.own_map = None;
         self.needs_drawing = true;
         self.viewport.clear();
         let Screen::Play(play) = std::mem::replace(&mut self.screen, Screen::Menu) else {
@@ -267,7 +286,7 @@ impl App {
         }
     }
 
-    fn show_failure(&mut self, FailedSession { request, failure }: FailedSession) {
+    pub(super) fn show_failure(&mut self, FailedSession { request, failure }: FailedSession) {
         self.dialog = Some(OpenDialog::explain_failure(request, &failure));
         if self.menu.is_none() {
             let is_unattended = self.context.is_unattended;
@@ -276,7 +295,7 @@ impl App {
         }
     }
 
-    fn quit(&mut self) {
+    pub(super) fn quit(&mut self) {
         self.quits_at = Some(self.now);
     }
 }

@@ -92,7 +92,7 @@ impl Viewport {
             }
         });
         for event in events {
-            shown.hud.handle_event(event, now);
+            shown.hud.handle_event(event, level.map(), now);
         }
         sounds.extend(self.sound_triggers.update(view, events));
     }

@@ -5,6 +5,7 @@ use cubrace_core::map::TileKind;
 use cubrace_core::sim::LEVER_TICKS;
 use cubrace_core::time::Tick;
 
+use super::flags::FLAG_COLOUR;
 use super::{HudContext, HudLayout, key_icon, standings};
 use crate::settings::Control;
 use crate::ui::{Canvas, Colour, Hint, InputDevice, Rect, TextStyle};
@@ -15,7 +16,7 @@ const URGENT_SECONDS: f32 = 5.0;
 
 pub fn draw(canvas: &mut Canvas, context: HudContext) {
     let view = context.view;
-    draw_clocks(canvas, view);
+    draw_clocks(canvas, view, context.map.flags().len());
     draw_keys(canvas, context);
     if view.phase == RacePhase::Racing
         && view.role == PlayerRole::Racing
@@ -29,8 +30,8 @@ pub fn draw(canvas: &mut Canvas, context: HudContext) {
     }
 }
 
-/// Draws the race's clock, and under it the ghost's time and any countdowns.
-fn draw_clocks(canvas: &mut Canvas, view: &RaceView) {
+/// Draws the race's clock, and under it a tour's count of `flags`, the ghost's time and any countdowns.
+fn draw_clocks(canvas: &mut Canvas, view: &RaceView, flags: usize) {
     let mut column = HudLayout::new(canvas).clocks;
     let has_finished = matches!(view.role, PlayerRole::Finished { .. });
 
@@ -43,6 +44,16 @@ fn draw_clocks(canvas: &mut Canvas, view: &RaceView) {
     let style = TextStyle::bold(24.0).colour(colour).centred();
     canvas.label(&view.clock.to_string(), rect.inset(-8.0, 0.0), style);
 
+    if flags > 0 {
+        let rect = add_clock_box(canvas, &mut column, 24.0);
+        draw_readout(
+            canvas,
+            rect,
+            "FLAGS",
+            &format!("{} / {flags}", view.scene.flags_taken),
+            FLAG_COLOUR,
+        );
+    }
     if let Some(time) = view.ghost_time {
         let rect = add_clock_box(canvas, &mut column, 20.0);
         draw_readout(canvas, rect, "GHOST", &time.to_string(), Colour::MUTED);

@@ -1,6 +1,8 @@
-//! The minimap: the cells round the racer, with the fan of rays and the direction of the goal.
+//! The minimap: the cells round the racer, with the fan of rays and the direction of the goal or
+//! the next flag.
 
 use super::explored::{ExploredCells, clamp_distance};
+use super::flags::{FLAG_COLOUR, draw_badge};
 use super::{HudContext, HudLayout, TopDownMap};
 use crate::settings::Control;
 use crate::ui::{Canvas, Colour, Rect, UiPoint};
@@ -10,6 +12,7 @@ const RAY_COUNT: usize = 17;
 /// Cells from the middle to a corner. No more of a ray than this can be seen.
 const MAX_RAY_LENGTH: f64 = 7.1;
 const GOAL_SIDE: f32 = 8.5;
+const FLAG_RADIUS: f32 = 7.5;
 
 pub fn draw(canvas: &mut Canvas, context: HudContext, explored: &ExploredCells) {
     let scene = &context.view.scene;
@@ -36,21 +39,24 @@ pub fn draw(canvas: &mut Canvas, context: HudContext, explored: &ExploredCells) 
 
     top_down.draw_entities(canvas, scene, is_explored);
     top_down.draw_racer(canvas, camera, Colour::CREAM);
-    if let Some(goal) = explored.nearest_goal(camera.position) {
-        draw_goal_indicator(canvas, rect, top_down.to_canvas(goal));
+    if let Some(flag) = context.map.next_flag(scene.flags_taken) {
+        let point = point_towards(canvas, rect, top_down.to_canvas(flag.centre().in_cells()));
+        draw_badge(canvas, point, FLAG_RADIUS, scene.flags_taken, FLAG_COLOUR);
+    } else if let Some(goal) = explored.nearest_goal(camera.position) {
+        let point = point_towards(canvas, rect, top_down.to_canvas(goal));
+        TopDownMap::draw_goal(canvas, point, GOAL_SIDE);
     }
 }
 
-/// Draws the goal where it is, or else at the minimap's edge with an arrow that points to it.
-fn draw_goal_indicator(canvas: &mut Canvas, rect: Rect, goal: UiPoint) {
+/// Where to draw `goal`: where it is, or else at the minimap's edge, by an arrow that this draws.
+fn point_towards(canvas: &mut Canvas, rect: Rect, goal: UiPoint) -> UiPoint {
     let [x, y] = rect.centre();
     let east = goal[0] - x;
     let south = goal[1] - y;
     // The fraction of the way to the goal at which the edge is met.
     let to_edge = (rect.width / 2.0 - 9.0) / east.abs().max(south.abs());
     if to_edge >= 1.0 {
-        TopDownMap::draw_goal(canvas, goal, GOAL_SIDE);
-        return;
+        return goal;
     }
     let edge = [x + east * to_edge, y + south * to_edge];
     let to_arrow = 12.0 / east.hypot(south);
@@ -58,5 +64,5 @@ fn draw_goal_indicator(canvas: &mut Canvas, rect: Rect, goal: UiPoint) {
     let heading = east.atan2(-south).to_degrees();
     canvas.arrow(arrow, heading, 8.0, Colour::INK);
     canvas.arrow(arrow, heading, 6.0, Colour::GOLD);
-    TopDownMap::draw_goal(canvas, edge, GOAL_SIDE);
+    edge
 }

@@ -7,6 +7,7 @@ mod banner;
 pub mod chat;
 mod dashboard;
 mod explored;
+mod flags;
 pub mod help;
 pub mod invitation;
 mod key_icon;
@@ -91,8 +92,8 @@ impl Hud {
     }
 
     /// Starts the notice, flash or banner that `event` calls for.
-    pub fn handle_event(&mut self, event: &FeedbackEvent, now: Duration) {
-        self.notices.show_event(event, now);
+    pub fn handle_event(&mut self, event: &FeedbackEvent, map: &Map, now: Duration) {
+        self.notices.show_event(event, map, now);
         match event {
             FeedbackEvent::Go => self.started_at = Some(now),
             FeedbackEvent::Own(RaceEvent::Hit(_)) => {
@@ -111,6 +112,9 @@ impl Hud {
         self.explore(context);
         self.draw_flash(canvas, context.now);
         name_tags::draw(canvas, context);
+        if !matches!(context.view.role, PlayerRole::Finished { .. }) {
+            flags::draw_pointer(canvas, context);
+        }
         minimap::draw(canvas, context, &self.explored);
         dashboard::draw(canvas, context);
         banner::draw(canvas, context, self.started_at);

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use cubrace_core::map::KeyColour;
+use cubrace_core::map::{KeyColour, Map, TileKind};
 use cubrace_core::sim::RaceEvent;
 
+use super::flags::FLAG_COLOUR;
 use super::key_icon;
 use crate::ui::{Canvas, Colour, Rect, TextStyle};
 use crate::view::FeedbackEvent;
@@ -39,7 +40,7 @@ impl Notices {
     }
 
     /// Shows the notice for `event`, if it has one.
-    pub(super) fn show_event(&mut self, event: &FeedbackEvent, now: Duration) {
+    pub(super) fn show_event(&mut self, event: &FeedbackEvent, map: &Map, now: Duration) {
         match *event {
             FeedbackEvent::Own(RaceEvent::Key(_, key)) => {
                 let text = format!("You have the {key} key");
@@ -49,9 +50,14 @@ impl Notices {
                 let text = format!("Locked: find the {key} key");
                 self.add(text, Colour::CORAL, Some(key), now);
             }
-            FeedbackEvent::Own(RaceEvent::Checkpoint(_, split)) => {
-                self.show(format!("Checkpoint  {split}"), Colour::CYAN, now);
-            }
+            FeedbackEvent::Own(RaceEvent::Checkpoint(cell, split)) => match map.kind(cell) {
+                TileKind::Flag(index) => {
+                    // In a small room the flags come faster than their notices fade.
+                    self.0.clear();
+                    self.show(format!("Flag {}  {split}", index + 1), FLAG_COLOUR, now);
+                }
+                _ => self.show(format!("Checkpoint  {split}"), Colour::CYAN, now),
+            },
             FeedbackEvent::Own(RaceEvent::Hit(_)) => {
                 self.show("Hit by a fireball!".into(), Colour::CORAL, now);
             }

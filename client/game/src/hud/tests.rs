@@ -113,7 +113,9 @@ fn every_event_shows_and_then_goes() {
         FeedbackEvent::LeverPulled(cell),
         FeedbackEvent::GapToGhost(-120),
     ]) {
-        fixture.hud.handle_event(&event, fixture.now);
+        fixture
+            .hud
+            .handle_event(&event, fixture.level.level().map(), fixture.now);
         assert!(fixture.picture() != baseline, "{event:?} does not show");
         fixture.now += Duration::from_secs(5);
         assert!(fixture.picture() == baseline, "{event:?} stays");

@@ -6,6 +6,7 @@ use cubrace_core::geometry::Cell;
 use cubrace_core::map::Map;
 use cubrace_render::scene::{EntityKind, Pose, Scene};
 
+use super::flags::{FLAG_COLOUR, draw_badge};
 use crate::ui::{Canvas, Colour, Rect, UiPoint};
 
 /// The two colours of the chequered floor.
@@ -17,6 +18,8 @@ const FIRE: Colour = Colour::hex(0xf5_6a1f);
 const PORTAL: Colour = Colour::hex(0xff_4fb4);
 /// The largest side of a cell, in units, so that a small map is not blown up.
 const MAX_CELL_SIZE: f64 = 26.0;
+/// A smaller flag than this has no room for its number.
+const MIN_NUMBERED_RADIUS: f32 = 5.0;
 /// How far each lane's trail is shifted from the centres of its cells, in cells.
 const LANE_OFFSETS: [f64; 7] = [0.0, 0.2, -0.2, 0.1, -0.1, 0.3, -0.3];
 
@@ -73,6 +76,23 @@ impl TopDownMap {
     /// Converts a position in cells to a point on the canvas.
     pub fn to_canvas(self, position: [f64; 2]) -> UiPoint {
         [0, 1].map(|axis| (self.origin[axis] + position[axis] * self.cell_size) as f32)
+    }
+
+    /// The cell under a point on the canvas.
+    pub fn cell_at(self, point: UiPoint) -> Cell {
+        let [x, y] = [0, 1].map(|axis| {
+            ((f64::from(point[axis]) - self.origin[axis]) / self.cell_size).floor() as i32
+        });
+        Cell::new(x, y)
+    }
+
+    /// Where a cell is on the canvas.
+    pub fn cell_rect(self, cell: Cell) -> Rect {
+        Rect::around(
+            self.to_canvas(cell.centre().in_cells()),
+            self.cell_size as f32,
+            self.cell_size as f32,
+        )
     }
 
     /// Draws the visible cells and their markers, in the state that `scene` gives them.
@@ -170,6 +190,16 @@ impl TopDownMap {
             MapMarker::Key(colour) => {
                 if !scene.collected.contains(&cell) {
                     draw_key(canvas, centre, radius, colour.rgb().into());
+                }
+            }
+            MapMarker::Flag(index) => {
+                if index >= scene.flags_taken {
+                    let colour = dim_unless(index == scene.flags_taken, FLAG_COLOUR);
+                    if radius < MIN_NUMBERED_RADIUS {
+                        canvas.disc(centre, radius, colour);
+                    } else {
+                        draw_badge(canvas, centre, 1.25 * radius, index, colour);
+                    }
                 }
             }
             MapMarker::Checkpoint => {

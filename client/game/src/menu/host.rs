@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use cubrace_assets::printable_path;
+use cubrace_assets::{LoadOptions, TourChoice, printable_path};
 use cubrace_core::mode::SeriesFormat;
 use cubrace_core::text::{self, DEFAULT_NAME, MAX_GAME_NAME_CHARS, MAX_NAME_CHARS};
 use cubrace_room::PlaylistItem;
@@ -32,6 +32,8 @@ pub struct HostPage {
     format: SeriesFormat,
     maps: MapChoice,
     folder: Option<PathBuf>,
+    /// Which of the folder's maps are raced as tours.
+    tour: TourChoice,
     offers_vote: bool,
     bots: usize,
     /// Empty for no password.
@@ -48,6 +50,7 @@ impl HostPage {
             format: defaults.format,
             maps: MapChoice::Mazes,
             folder: None,
+            tour: TourChoice::IfShort,
             offers_vote: defaults.offers_vote,
             bots: defaults.bots,
             password: defaults.password.clone().unwrap_or_default(),
@@ -78,7 +81,7 @@ impl HostPage {
             return None;
         }
 
-        let mut layout = PageLayout::draw(form.canvas, "Host a game", [FULL_SIZE[0], 420.0]);
+        let mut layout = PageLayout::draw(form.canvas, "Host a game", [FULL_SIZE[0], 462.0]);
         let is_pressed = layout.button(form, "Open the lobby");
         let mut right = layout.body;
         let left = right.cut_left((right.width - 16.0) / 2.0, 16.0);
@@ -152,6 +155,16 @@ impl HostPage {
             if form.button(next_row(), &label) {
                 self.open_picker();
             }
+            let choices = [TourChoice::IfShort, TourChoice::Always, TourChoice::Never];
+            let label = |choice| {
+                match choice {
+                    TourChoice::IfShort => "For short maps",
+                    TourChoice::Always => "For every map",
+                    TourChoice::Never => "None",
+                }
+                .into()
+            };
+            form.choice(next_row(), "Tours", (&mut self.tour, &choices), label);
         }
     }
 
@@ -168,6 +181,14 @@ impl HostPage {
             offers_vote: self.offers_vote,
             bots: self.bots,
             password: (!self.password.is_empty()).then(|| self.password.clone()),
+            load_options: LoadOptions {
+                tour: if self.maps == MapChoice::Folder {
+                    self.tour
+                } else {
+                    TourChoice::Never
+                },
+                ..LoadOptions::default()
+            },
             is_hosted: true,
             // Alone in an open lobby, the host would be racing before any guest could join.
             holds_lobby: true,

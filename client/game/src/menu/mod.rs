@@ -13,6 +13,7 @@ mod host;
 mod join;
 mod lan;
 mod levels;
+mod map_sheet;
 mod page_layout;
 pub mod race;
 mod replays;
@@ -29,6 +30,7 @@ use cubrace_core::map::Level;
 use cubrace_room::PlaylistItem;
 
 pub use dialog::{Dialog, DialogAnswer};
+pub use map_sheet::{MapSheet, SheetAction};
 pub use setup::SetupDefaults;
 
 use crate::campaign::Campaign;

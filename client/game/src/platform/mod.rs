@@ -22,6 +22,7 @@ pub use session::{
     SessionTarget, list_diagnostics,
 };
 
+use crate::map_answers::MapAnswers;
 use crate::settings::Settings;
 use crate::ui::Picture;
 
@@ -84,6 +85,18 @@ pub enum PlatformRequest {
     SummariseReplays(Vec<PathBuf>),
     /// Read a replay that was listed or dropped. Answered by [`PlatformEvent::ReplayOpened`].
     OpenReplay(PathBuf),
+    /// Answered by [`PlatformEvent::MapRead`].
+    ReadMap(PathBuf),
+    /// Remember these under a [`MapAnswers::key`]. Only a failure is answered, with [`PlatformEvent::NotSaved`].
+    SaveAnswers {
+        key: String,
+        answers: MapAnswers,
+    },
+    /// Save this text beside a map, under a new name. Answered by [`PlatformEvent::CopySaved`].
+    SaveMapCopy {
+        original: PathBuf,
+        text: String,
+    },
     /// Answered by [`PlatformEvent::FolderListed`].
     ListFolder(PathBuf),
     /// Open this link in the system's browser. Only a failure is answered, with [`PlatformEvent::NotOpened`].
@@ -101,6 +114,13 @@ pub enum PlatformEvent {
     NotSaved(String),
     NotOpened(String),
     FolderListed(Result<FolderListing, String>),
+    /// The source is None if the path is no map's file. Racing it will then say why.
+    MapRead {
+        path: PathBuf,
+        source: Option<MapSource>,
+    },
+    /// Where the copy went, or why it was not saved.
+    CopySaved(Result<String, String>),
     /// All the art that was pending has arrived.
     ArtArrived,
     /// The maps and replays among the files that a page was given, or why they cannot be read.
@@ -126,6 +146,25 @@ pub enum PlatformEvent {
         path: PathBuf,
         replay: Result<Replay, String>,
     },
+}
+
+/// A map's file, and what the player said about it last time.
+pub struct MapSource {
+    pub text: String,
+    /// From [`MapAnswers::key`].
+    pub answers_key: String,
+    pub answers: Option<MapAnswers>,
+}
+
+/// The name of a map's copy with `TILE` lines. `attempt` counts from 1, for when a name is taken.
+pub fn name_of_copy(original: &Path, attempt: u32) -> PathBuf {
+    let mut name = original.file_stem().unwrap_or_default().to_owned();
+    name.push(if attempt == 1 {
+        "-cubrace.cub".into()
+    } else {
+        format!("-cubrace-{attempt}.cub")
+    });
+    name.into()
 }
 
 /// What is in a folder.

@@ -1,6 +1,6 @@
 //! A session as the app sees it: how one is asked for, how it is steered, and why it failed.
 
-use cubrace_assets::{Diagnostics, LoadError};
+use cubrace_assets::{Diagnostics, LoadError, LoadOptions};
 use cubrace_core::digest::Digest;
 use cubrace_core::map::Rgb;
 use cubrace_core::mode::SeriesFormat;
@@ -46,8 +46,7 @@ pub struct LocalGame {
     /// Whether racers vote on each next map.
     pub offers_vote: bool,
     pub bots: usize,
-    /// Whether to guess past the errors in a map.
-    pub lenient: bool,
+    pub load_options: LoadOptions,
     /// Whether the player has seen the map's warnings. A platform with no terminal shows them first.
     pub accepts_warnings: bool,
     /// Whether guests can join. If not, this is solo play.
@@ -133,6 +132,8 @@ pub enum FailureKind {
         /// Its errors and warnings, from [`list_diagnostics`].
         diagnostics: Vec<String>,
         lenient_would_open: bool,
+        /// Whether its only errors are characters that need a meaning.
+        lacks_only_meanings: bool,
     },
     /// The map loads, with these warnings, which the player has not seen.
     MapWarnings(Vec<String>),
@@ -176,6 +177,7 @@ impl FailureKind {
             file: error.diagnostics().origin().to_owned(),
             diagnostics: list_diagnostics(error.diagnostics()),
             lenient_would_open: error.lenient_would_open(),
+            lacks_only_meanings: error.diagnostics().lacks_only_meanings(),
         }
     }
 }

@@ -116,6 +116,7 @@ impl Replica {
             view.role = PlayerRole::Watching(watched.id);
             view.scene.camera.pose = interpolated.pose;
             view.keys = watched.keys;
+            view.scene.flags_taken = watched.flags;
             view.clock = clock_reading(time);
             view.show_world(&watched.world, time);
         } else if let Some(prediction) = &race.prediction {

@@ -177,6 +177,15 @@ impl<S: Simd> Tints<S> {
         }
     }
 
+    /// Tints that darken to `light`, and leave alpha alone.
+    #[inline(always)]
+    pub fn keeping_alpha(light: S::u32s) -> Self {
+        Self {
+            alpha_green: (light | FULL << 16).bitcast(),
+            ..Self::for_frame(light)
+        }
+    }
+
     /// Multiplies each channel by its factor, as [`Tint::apply`] does.
     #[inline(always)]
     pub fn apply(self, pixels: S::u32s) -> S::u32s {

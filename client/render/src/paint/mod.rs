@@ -6,7 +6,8 @@
 //! 1. `plan.rs` works out what shows in each block.
 //! 2. `floor.rs` paints the floor, ceiling and sky, where no wall or sprite hides a whole block.
 //! 3. `walls.rs` paints the walls over them.
-//! 4. `sprites.rs` blends the sprites and the views through portals, from back to front.
+//! 4. `sprites.rs` blends the sprites and the views through portals, and `panes.rs` the
+//!    see-through doors among them, from back to front.
 //!
 //! The kernels are generic over the instruction set. Each runs inside `dispatch!` or
 //! `Simd::vectorize`, which compile it with that set's target features. Whatever it calls, closures
@@ -14,6 +15,7 @@
 
 mod band;
 mod floor;
+mod panes;
 mod plan;
 mod sampler;
 mod sky;
@@ -27,6 +29,7 @@ use fearless_simd::{Level as SimdLevel, dispatch, prelude::*};
 pub use band::BandQueue;
 pub use sky::SkyColumns;
 
+use crate::columns::WallColumns;
 use crate::frame::PixelBuffer;
 use crate::lanes::{MAX_LANES, MIN_LANES};
 use crate::level::RenderLevel;
@@ -50,6 +53,8 @@ struct ViewScratch {
     plan: BandPlan,
     /// The band of a view through one of its portals, before it is copied into the opening.
     portal_buffer: PixelBuffer,
+    /// The slices of the see-through door that is being painted.
+    pane_columns: WallColumns,
 }
 
 impl ThreadScratch {
@@ -60,6 +65,9 @@ impl ThreadScratch {
         for view in &mut self.views {
             view.plan.reset(stride / MIN_LANES);
             view.portal_buffer.resize(stride * ROWS);
+            if view.pane_columns.depth.len() != stride {
+                view.pane_columns = WallColumns::new(stride);
+            }
         }
     }
 }
@@ -120,6 +128,7 @@ impl Painter<'_> {
         };
         let plan = &mut own.plan;
         let portal_buffer = &mut own.portal_buffer;
+        let pane_columns = &mut own.pane_columns;
         let atlas = &self.level.atlas;
         simd.vectorize(
             #[inline(always)]
@@ -140,6 +149,16 @@ impl Painter<'_> {
                             let billboard = &view.sprites.billboards[index];
                             sprites::paint_billboard(
                                 simd, atlas, view, band, billboard, solid, blended,
+                            );
+                        }
+                        PendingSpan::Pane { index } => {
+                            panes::paint(
+                                simd,
+                                atlas,
+                                view,
+                                band,
+                                &view.sprites.panes[index],
+                                pane_columns,
                             );
                         }
                         PendingSpan::Opening { index } => {

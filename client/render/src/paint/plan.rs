@@ -40,6 +40,8 @@ pub enum PendingSpan {
         /// The blocks that something shows through, which need blending and a depth test.
         blended: BlockGroup,
     },
+    /// A face of a see-through door, by its index among the view's panes.
+    Pane { index: usize },
     /// The view through a portal, by its index in [`CastView::portal_views`].
     Opening { index: usize },
 }
@@ -85,6 +87,11 @@ impl BandPlan {
                             uncovered,
                             unoccluded,
                         );
+                    }
+                }
+                ForegroundPiece::Pane { index } => {
+                    if band.min_rank < view.sprites.panes[index].max_rows {
+                        self.spans.push(PendingSpan::Pane { index });
                     }
                 }
                 ForegroundPiece::Opening { index } => {

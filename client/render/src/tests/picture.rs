@@ -328,3 +328,14 @@ fn timings_are_zero_until_a_clock_is_set() {
     assert_eq!(timings.rays, Duration::from_millis(1));
     assert_eq!(timings.paint, Duration::from_millis(3));
 }
+
+#[test]
+fn what_lies_behind_a_door_shows_through_its_transparent_parts() {
+    let mut fixture = Fixture::new("11111111\n1E0D0001\n11111111");
+    let bars = fixture.image(2, 1, |x, _| [GREEN, SEE_THROUGH][x as usize]);
+    fixture.paint_faces(TileKind::Door(KeyColour::Gold), [Paint::Image(bars); 4]);
+    fixture.scene.entities.push(racer(5.5, 1.75, 0.0));
+    let picture = fixture.screenshot_of_size(200, 200);
+    assert_eq!([picture.at(80, 100), picture.at(103, 90)], [GREEN, WALL]);
+    assert!((100..130).any(|x| picture.at(x, 105) & !RED == 0));
+}

@@ -1,5 +1,6 @@
 //! What the page first shows, going by its URL and by any seat that the tab had.
 
+use cubrace_assets::{LoadOptions, TourChoice};
 use cubrace_core::standings::DriverKind;
 use cubrace_game::app::{App, AppConfig, InitialScreen};
 use cubrace_game::platform::{LocalGame, PlatformKind, RacerOptions, RemoteGame, SessionTarget};
@@ -8,7 +9,7 @@ use cubrace_game::ui::{InputDevice, KeyNames, Typeface};
 use cubrace_room::PlaylistItem;
 
 use crate::bundle::BUNDLE;
-use crate::options::UrlOptions;
+use crate::options::{UrlOptions, is_set};
 use crate::page;
 use crate::storage::{seat, settings};
 
@@ -22,8 +23,19 @@ pub fn new_app(options: &UrlOptions, typeface: Typeface) -> App {
         .as_ref()
         .or(seat.as_ref().map(|seat| &seat.name));
 
+    let load_options = LoadOptions {
+        tour: if is_set("tour") {
+            TourChoice::Always
+        } else {
+            TourChoice::Never
+        },
+        ..LoadOptions::default()
+    };
     let screen = if let Some(map) = &options.solo {
-        InitialScreen::Play(SessionTarget::Local(solo_game(map)))
+        InitialScreen::Play(SessionTarget::Local(LocalGame {
+            load_options: load_options.clone(),
+            ..solo_game(map)
+        }))
     } else if game.is_some() && (name.is_some() || driver != DriverKind::Person) {
         InitialScreen::Play(SessionTarget::Remote(RemoteGame {
             spectate: seat.as_ref().is_some_and(|seat| seat.spectate),
@@ -55,7 +67,7 @@ pub fn new_app(options: &UrlOptions, typeface: Typeface) -> App {
         bots: 0,
         format: Default::default(),
         offers_vote: false,
-        lenient: false,
+        load_options: load_options.clone(),
         fresh_seed: page::fresh_seed,
         profiling_clock: page::now,
     };

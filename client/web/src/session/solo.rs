@@ -28,12 +28,8 @@ pub async fn open(
     for item in &game.maps {
         playlist.push(match item {
             PlaylistItem::Argument(path) if files.contains(Path::new(path)) => {
-                let options = LoadOptions {
-                    lenient: game.lenient,
-                    ..LoadOptions::default()
-                };
                 let map = files
-                    .load_map(Path::new(path), &options)
+                    .load_map(Path::new(path), &game.load_options)
                     .await
                     .map_err(refusal)?;
                 check_warnings(&map, game.accepts_warnings)?;
@@ -48,8 +44,9 @@ pub async fn open(
     if playlist.is_empty() {
         playlist.extend(campaign(&BUNDLE).into_iter().map(PlaylistItem::Map));
     }
-    let first = load_entry(&playlist, 0).map_err(refusal)?;
-    let load_map = Box::new(move |position| load_entry(&playlist, position).ok());
+    let options = game.load_options.for_built_in();
+    let first = load_entry(&playlist, 0, &options).map_err(refusal)?;
+    let load_map = Box::new(move |position| load_entry(&playlist, position, &options).ok());
     Ok(SoloRoom::new(
         first,
         load_map,
@@ -58,14 +55,18 @@ pub async fn open(
     ))
 }
 
-fn load_entry(playlist: &[PlaylistItem], position: usize) -> Result<PlaylistEntry, LoadError> {
+fn load_entry(
+    playlist: &[PlaylistItem],
+    position: usize,
+    options: &LoadOptions,
+) -> Result<PlaylistEntry, LoadError> {
     let position = position % playlist.len();
     let course = match &playlist[position] {
         PlaylistItem::Loaded(course) => course.clone(),
         PlaylistItem::Map(map) => Arc::new(Course::from(load_built_in(
             map,
             page::fresh_seed,
-            &LoadOptions::default(),
+            options,
             &BUNDLE,
         )?)),
         PlaylistItem::Argument(_) => unreachable!("`open` has resolved every argument"),

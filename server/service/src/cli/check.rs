@@ -178,6 +178,7 @@ fn summary(loaded: &TrackedMap) -> String {
         (counts.doors, "door"),
         (counts.keys, "key"),
         (counts.portals, "portal"),
+        (map.flags().len(), "flag"),
     ] {
         if count > 0 {
             facts.push(pluralise(count, noun));
@@ -238,6 +239,9 @@ fn as_json(path: &Path, result: &LoadResult) -> Value {
             line["doors"] = json!(doors);
             line["keys"] = json!(keys);
             line["portals"] = json!(portals);
+            if !map.flags().is_empty() {
+                line["flags"] = map.flags().iter().map(|&flag| json!(pair(flag))).collect();
+            }
             line["par_ms"] = json!(loaded.par);
             if let Some(withheld) = &loaded.withheld {
                 line["withheld_images"] = json!(withheld.file_names());

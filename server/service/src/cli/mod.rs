@@ -6,6 +6,7 @@ mod backup;
 mod check;
 mod locator;
 mod maze;
+mod pack;
 mod records;
 mod results;
 mod serve;
@@ -30,6 +31,7 @@ Examples:
   server maps/ --min-racers 4 --bots 2     race a folder's maps in turn
   server --mode knockout --vote            run knockouts, and let racers choose the maps
   server check my.cub --plot my.png        check a map, and draw it from above
+  server pack my.cub -o my --tour          make a folder for a friend's --extra-maps
   server maze --seed 7 --size 41x41        print a maze
   server records                           list the best times
   server results --csv > evening.csv       export every race's results
@@ -57,6 +59,8 @@ enum Command {
     Check(check::CheckArgs),
     /// Print a generated maze as a .cub file
     Maze(maze::MazeArgs),
+    /// Write a map and its images into a folder that opens anywhere, with no options
+    Pack(pack::PackArgs),
     /// Run a replay again, and exit with 0 only if it gives the standings that it claims
     Verify(verify::VerifyArgs),
     /// List the best times
@@ -116,6 +120,7 @@ fn run(arguments: Arguments, bundle: &'static AssetBundle) -> anyhow::Result<Exi
     match command {
         Some(Command::Check(check)) => check.run(bundle),
         Some(Command::Maze(maze)) => maze.run(),
+        Some(Command::Pack(pack)) => pack.run(bundle),
         Some(Command::Verify(verify)) => verify.run(),
         Some(Command::Records(records)) => records.run(&data.app_dirs()?, bundle),
         Some(Command::Results(results)) => results.run(&data.app_dirs()?.data),

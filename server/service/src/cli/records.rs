@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use cubrace_assets::bundle::AssetBundle;
+use cubrace_core::cub::{TileGuess, TileMeaning, TileOverride};
 use cubrace_core::digest::Digest;
 use cubrace_core::time::Millis;
 use cubrace_native::app_dirs::AppDirs;
@@ -51,11 +52,32 @@ impl RecordsArgs {
         };
         let mut courses = Vec::new();
         for source in maps::expand(argument, bundle)? {
-            let loaded = maps::load(&source, &self.map_args.load_options(), bundle)?;
+            let mut options = self.map_args.load_options();
+            let loaded = maps::load(&source, &options, bundle)?;
             courses.push(Some(loaded.level.map().course_hash()));
+            options
+                .tile_overrides
+                .extend(loaded.guesses.iter().map(first_release_guess));
+            if !loaded.guesses.is_empty()
+                && let Ok(earlier) = maps::load(&source, &options, bundle)
+            {
+                courses.push(Some(earlier.level.map().course_hash()));
+                courses.dedup();
+            }
         }
         Ok(courses)
     }
+}
+
+/// What the first release's lenient mode took a character for, because its records are kept under that course.
+fn first_release_guess(guess: &TileGuess) -> TileOverride {
+    let meaning = match guess.symbol {
+        'K' => TileMeaning::Key,
+        'G' => TileMeaning::Goal,
+        _ if guess.touches_outside => TileMeaning::Wall,
+        _ => TileMeaning::Floor,
+    };
+    meaning.for_symbol(guess.symbol)
 }
 
 /// Prints records as they come: as JSON, or in a table for each course, version of the rules and driver.

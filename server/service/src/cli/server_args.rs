@@ -70,7 +70,7 @@ pub struct ServerArgs {
     /// Let racers choose each next map from three
     #[arg(long, env = "CUBRACE_VOTE", value_parser = BoolishValueParser::new())]
     pub vote: bool,
-    /// Also race whatever .cub files are in DIR, which may be empty
+    /// Also race whatever .cub files are in DIR and its subfolders. A new one is raced next
     #[arg(long, value_name = "DIR", env = "CUBRACE_EXTRA_MAPS")]
     pub extra_maps: Option<PathBuf>,
     /// Serve a page for a projector, /healthz and /metrics at this TCP address, such as 0.0.0.0:8080.

@@ -158,18 +158,17 @@ impl MapLoader {
 
     fn lock_for(&self, source: &MapRef) -> MutexGuard<'_, ()> {
         match source {
-            MapRef::File(_) | MapRef::FromFolder(_) => self.file_lock.lock(),
+            MapRef::File(_) | MapRef::FromFolder { .. } => self.file_lock.lock(),
             MapRef::Maze(_) | MapRef::FreshMaze => self.maze_lock.lock(),
             MapRef::Bundled(_) => self.bundled_lock.lock(),
         }
     }
 
     fn load(&self, source: &MapRef) -> Arc<LoadAttempt> {
-        // The modes and tiles are for users' files. `--strict` would refuse every bundled level.
         let options = if source.file().is_some() {
             self.options.lock().clone()
         } else {
-            LoadOptions::default()
+            self.options.lock().for_built_in()
         };
         let outcome = match maps::load(source, &options, self.bundle) {
             Ok(loaded) => Ok(CachedCourse::new(loaded)),

@@ -1,6 +1,7 @@
 //! A [`Playlist`] is the maps that a server races in turn. It reads the disk, so call it off the tick.
 
 mod cache;
+mod extra;
 mod loader;
 mod search;
 #[cfg(test)]
@@ -19,9 +20,10 @@ use cubrace_render::scene::Scene;
 use cubrace_room::course::Course;
 use cubrace_room::{PlaylistEntry, PlaylistItem, VoteCandidate};
 use parking_lot::Mutex;
-use tracing::{debug, warn};
+use tracing::warn;
 
 use crate::pictures::LevelPainter;
+use extra::ExtraMaps;
 use loader::MapLoader;
 
 /// A maze that is known is no maze, so the default rotation is mostly fresh ones.
@@ -30,10 +32,9 @@ const MAZES_BETWEEN_LEVELS: usize = 3;
 /// A server's maps, which it lists and loads on demand. Each room keeps its own position in it.
 pub struct Playlist {
     source: PlaylistSource,
-    /// The folder of `--extra-maps`.
-    extra_folder: Option<PathBuf>,
+    extra: Option<ExtraMaps>,
     bundle: &'static AssetBundle,
-    loader: MapLoader,
+    loader: Arc<MapLoader>,
     /// The errors of `MAP` arguments that name no map at present, so that each is logged once.
     logged_errors: Mutex<HashSet<String>>,
 }
@@ -62,17 +63,34 @@ impl Playlist {
         options: LoadOptions,
         bundle: &'static AssetBundle,
     ) -> Self {
+        let loader = Arc::new(MapLoader::new(options, bundle));
         Self {
             source,
-            extra_folder,
+            extra: extra_folder.map(|folder| ExtraMaps::new(folder, &loader)),
             bundle,
-            loader: MapLoader::new(options, bundle),
+            loader,
             logged_errors: Mutex::default(),
         }
     }
 
     pub fn bundle(&self) -> &'static AssetBundle {
         self.bundle
+    }
+
+    /// The map to race next: a new extra one, or else as [`Self::load_from`] gives it.
+    pub fn take_next(&self, start: usize) -> Result<PlaylistEntry, TrackedLoadError> {
+        let entry = self.load_from(self.position_of_new_map().unwrap_or(start))?;
+        if let (Some(extra), Some(source)) = (&self.extra, &entry.source) {
+            extra.note_turn(source);
+        }
+        Ok(entry)
+    }
+
+    /// The position of the first extra map that loads and is yet to have a turn.
+    fn position_of_new_map(&self) -> Option<usize> {
+        let extra = self.extra.as_ref()?;
+        let is_new = |map: &ListedMap| matches!(map, ListedMap::ToLoad(source) if extra.is_new(source) && self.loader.get(source).course().is_ok());
+        self.list().0.iter().position(is_new)
     }
 
     /// The first map that loads, from `start` on and round again. Those that do not are logged once and
@@ -117,7 +135,7 @@ impl Playlist {
         let mut position = start;
         // A playlist may have a map twice, or fewer than three.
         for _ in 0..2 * Ballot::MAX_OPTIONS {
-            let Ok(entry) = self.load_from(position) else {
+            let Ok(entry) = self.take_next(position) else {
                 break;
             };
             position = entry.position + 1;
@@ -239,11 +257,11 @@ impl Playlist {
                 }
             }
         }
-        if let Some(folder) = &self.extra_folder {
-            match self.expand(&PlaylistItem::Argument(folder.into())) {
-                Ok(extra) => listed = interleave(extra, listed),
-                Err(error) => debug!("no extra maps: {}", error.summary()),
-            }
+        if let Some(extra) = &self.extra {
+            listed = interleave(
+                extra.list().into_iter().map(ListedMap::ToLoad).collect(),
+                listed,
+            );
         }
         if listed.is_empty() && errors.is_empty() {
             listed.push(ListedMap::ToLoad(MapRef::FreshMaze));
@@ -263,8 +281,7 @@ impl Playlist {
     }
 }
 
-/// Takes from the two lists in turn, so that a file that has just been added does not wait for a whole
-/// rotation.
+/// Takes from the two lists in turn, so that neither has to be raced through before the other.
 fn interleave<T>(first: Vec<T>, second: Vec<T>) -> Vec<T> {
     let mut merged = Vec::new();
     let mut second = second.into_iter();

@@ -144,3 +144,27 @@ fn a_course_that_is_given_loaded_is_raced_as_it_is() {
         .unwrap();
     assert!(Arc::ptr_eq(&entry.course, &course) && entry.is_last);
 }
+
+#[test]
+fn a_map_in_a_dropped_project_is_raced_next_and_then_takes_its_turn() {
+    let folder = tempfile::tempdir().unwrap();
+    let extra = folder.path().join("extra");
+    fs::create_dir_all(extra.join("project/maps/good")).unwrap();
+    let source = PlaylistSource::Given(vec![PlaylistItem::Argument("01-first".into()); 9]);
+    let playlist = Playlist::new(source, Some(extra.clone()), LoadOptions::default(), &BUNDLE);
+    let next = || playlist.take_next(5).unwrap();
+    assert_eq!(next().course.name, "01-first");
+
+    fs::write(extra.join("project/maps/broken.cub"), "111").unwrap();
+    fs::write(
+        extra.join("project/maps/good/new.cub"),
+        PLAIN.replace("art:a", "./wall.xpm"),
+    )
+    .unwrap();
+    assert_eq!(next().course.name, "01-first", "its image has not come yet");
+    paint(&extra.join("project/wall.xpm"), 1);
+    let course = next().course;
+    assert_eq!(course.name, "new");
+    assert!(course.withheld.is_none());
+    assert_eq!(next().course.name, "01-first");
+}

@@ -61,7 +61,7 @@ impl BackgroundJobs {
 
     pub fn load_map(&mut self, position: usize) {
         self.spawn_load(
-            move |manager| match manager.config.playlist.load_from(position) {
+            move |manager| match manager.config.playlist.take_next(position) {
                 Ok(entry) => JobResult::MapLoaded(Some(entry)),
                 Err(error) => {
                     error!("no map can be played: {}", error.summary());

@@ -1,4 +1,4 @@
-//! Decodes a PNG, JPEG, BMP or XPM in bounded memory, whatever its header claims.
+//! Decodes a PNG, JPEG, BMP, TGA or XPM in bounded memory, whatever its header claims.
 
 mod jpeg;
 mod png;
@@ -6,12 +6,14 @@ mod xpm;
 
 use std::fmt::Display;
 use std::io::{self, BufRead, Read, Seek, SeekFrom};
+use std::path::Path;
 
 use cubrace_core::text;
 use cubrace_core::xpm::{MAX_SIDE, XpmError, is_xpm};
 use image::codecs::bmp::BmpDecoder;
+use image::codecs::tga::TgaDecoder;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageFormat};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageResult};
 
 /// The size of the largest file. The largest image fits even as a BMP, which is not compressed.
 const MAX_FILE_BYTES: u64 = 260 << 20;
@@ -30,7 +32,7 @@ pub enum ImageLoadError {
     Empty,
     #[error("the file is larger than {} MiB", MAX_FILE_BYTES >> 20)]
     FileTooLarge,
-    #[error("it is not an XPM, PNG, BMP or JPEG")]
+    #[error("it is not an XPM, PNG, BMP or JPEG, or a TGA whose name ends in .tga")]
     UnknownFormat,
     #[error("it is {0}×{1} pixels, and a side must be from 1 to {MAX_SIDE}")]
     Size(u32, u32),
@@ -98,14 +100,28 @@ pub fn decode_image(mut reader: impl BufRead + Seek) -> Result<DecodedImage, Ima
     match image::guess_format(&start) {
         Ok(ImageFormat::Png) => png::decode(reader),
         Ok(ImageFormat::Jpeg) => jpeg::decode(reader, length),
-        Ok(ImageFormat::Bmp) => decode_bmp(reader),
+        Ok(ImageFormat::Bmp) => decode_whole(BmpDecoder::new(reader)),
         _ if is_xpm(&start) => xpm::decode(reader, length),
         _ => Err(ImageLoadError::UnknownFormat),
     }
 }
 
-fn decode_bmp(reader: impl BufRead + Seek) -> Result<DecodedImage, ImageLoadError> {
-    let decoder = BmpDecoder::new(reader).map_err(ImageLoadError::damaged)?;
+/// As [`decode_image`], for the contents of `file`. A TGA has no signature, so it goes by its name.
+pub fn decode_file(
+    file: &Path,
+    mut reader: impl BufRead + Seek,
+) -> Result<DecodedImage, ImageLoadError> {
+    let is_named_tga = file
+        .extension()
+        .is_some_and(|ending| ending.eq_ignore_ascii_case("tga"));
+    match decode_image(&mut reader) {
+        Err(ImageLoadError::UnknownFormat) if is_named_tga => decode_whole(TgaDecoder::new(reader)),
+        decoded => decoded,
+    }
+}
+
+fn decode_whole(decoder: ImageResult<impl ImageDecoder>) -> Result<DecodedImage, ImageLoadError> {
+    let decoder = decoder.map_err(ImageLoadError::damaged)?;
     let size = decoder.dimensions().into();
     check_size(size)?;
     let image = DynamicImage::from_decoder(decoder).map_err(ImageLoadError::damaged)?;

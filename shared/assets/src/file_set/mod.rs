@@ -17,7 +17,7 @@ pub use zip::ZipFiles;
 
 use crate::bundle::AssetBundle;
 use crate::image_loader::art_name;
-use crate::image_search::{FileTree, ImageSearchPath};
+use crate::image_search::{FileTree, FoundImage, ImageSearchPath};
 use crate::{
     ImageSource, LoadError, LoadIssue, LoadOptions, LoadedMap, MAX_MAP_BYTES, MapRef,
     is_listed_map, load_map, sort_naturally,
@@ -91,7 +91,7 @@ impl FileSet {
         let mut missing = BTreeSet::new();
         for image in &parsed.images {
             if art_name(&image.path).is_none()
-                && let Ok(file) = images.find(&image.path)
+                && let Ok(FoundImage { file, .. }) = images.find(&image.path)
                 && !self.contents.contains_key(&file)
             {
                 missing.insert(file);
@@ -142,7 +142,7 @@ impl FileSet {
         let folder = map.parent().unwrap_or(Path::new(""));
         SetImages {
             set: self,
-            search_path: ImageSearchPath::new(folder, |_| true),
+            search_path: ImageSearchPath::up_to_the_top(folder),
         }
     }
 }
@@ -174,19 +174,12 @@ struct SetImages<'a> {
 }
 
 impl ImageSource for SetImages<'_> {
-    fn find(&mut self, written: &str) -> Result<PathBuf, LoadIssue> {
-        if let Ok(file) = self.search_path.find(written, self.set) {
-            return Ok(file);
-        }
+    fn find(&mut self, written: &str) -> Result<FoundImage, LoadIssue> {
+        let found = self.search_path.find(written, self.set);
+        let mut found = found.map_err(|_| LoadIssue::ImageNotGiven(written.into()))?;
         // Files that were picked one by one have lost their folders.
-        let is_flat = self.set.folders.len() == 1;
-        if is_flat
-            && let Some(name) = written.rsplit(['/', '\\']).next()
-            && let Ok(file) = self.search_path.find(name, self.set)
-        {
-            return Ok(file);
-        }
-        Err(LoadIssue::ImageNotGiven(written.into()))
+        found.is_guess &= self.set.folders.len() > 1;
+        Ok(found)
     }
 
     fn open(&self, file: &Path) -> io::Result<impl BufRead + Seek> {

@@ -68,15 +68,11 @@ fn any_spelling_of_a_path_finds_the_image_and_nothing_else_is_read() {
 }
 
 #[test]
-fn only_loose_files_are_matched_by_name_alone() {
+fn a_match_by_name_alone_gets_a_warning_unless_the_files_are_loose() {
     let map = map_naming("./textures/wall.xpm");
-    assert!(load(&[("a.cub", &map), ("wall.xpm", XPM)]).0.is_ok());
-
-    let error = load(&[("game/a.cub", &map), ("game/wall.xpm", XPM)])
-        .0
-        .unwrap_err();
-    assert!(error.summary().starts_with("game/a.cub:1:4: "), "{error}");
-    assert!(error.lenient_would_open());
+    let warnings = |files: &[(&str, &str)]| load(files).0.unwrap().warnings.to_string();
+    assert_eq!(warnings(&[("a.cub", &map), ("wall.xpm", XPM)]), "");
+    assert!(warnings(&[("game/a.cub", &map), ("game/wall.xpm", XPM)]).contains("game/a.cub:1:4"));
 }
 
 #[test]

@@ -47,6 +47,8 @@ pub enum MapMarker {
     FireballStart,
     /// Where a wanderer is when the race starts.
     WandererStart,
+    /// A tour's flag, numbered from 0.
+    Flag(u8),
 }
 
 impl TopDownTile {
@@ -73,6 +75,7 @@ impl TopDownTile {
             }),
             TileKind::Fireball(_) => marked(MapMarker::FireballStart),
             TileKind::Wanderer => marked(MapMarker::WandererStart),
+            TileKind::Flag(number) => marked(MapMarker::Flag(number)),
         }
     }
 }

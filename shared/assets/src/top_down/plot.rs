@@ -61,6 +61,7 @@ fn marker_colour(marker: MapMarker) -> [u8; 3] {
         MapMarker::Portal { .. } => [230, 40, 200],
         MapMarker::Firepit { .. } | MapMarker::FireballStart => [170, 30, 0],
         MapMarker::WandererStart => [150, 150, 150],
+        MapMarker::Flag(_) => [255, 140, 0],
     }
 }
 

@@ -8,7 +8,7 @@ use crate::geometry::Cell;
 use crate::map::{CircuitSet, Map, TileKind};
 use crate::rng::Rng;
 use crate::sim::{Buttons, Input, OneShotAction, Racer, World};
-use crate::solver::{Route, StepAction};
+use crate::solver::{Route, RouteStep, StepAction};
 use crate::time::seconds;
 
 /// Steps of the route that get their detours at once. It is more than a dodge looks ahead.
@@ -84,6 +84,8 @@ pub struct Bot {
     next_section: usize,
     /// The step of the route at which the racer respawns.
     respawn_index: usize,
+    /// How many flags the racer had in the last tick.
+    flags_taken: u8,
     /// How many times it has lost its route.
     recoveries: u32,
     dodger: FireDodger,
@@ -111,6 +113,7 @@ impl Bot {
             route_indices: Vec::new(),
             next_section: 0,
             respawn_index: 0,
+            flags_taken: 0,
             recoveries: 0,
             dodger: FireDodger::default(),
             detours: DetourPlanner::new(params.detour_percent, params.max_detour_length),
@@ -195,6 +198,17 @@ impl Bot {
         let cell = racer.body.position.cell();
         if map.kind(cell) == TileKind::Checkpoint && racer.immune_ticks == 0 {
             self.respawn_index = self.nearest_recent_step(cell);
+        }
+        if std::mem::replace(&mut self.flags_taken, racer.flags) < racer.flags {
+            let is_taken_here = |step: &RouteStep| {
+                step.action == StepAction::TakeFlag && step.cell == racer.respawn.cell
+            };
+            self.respawn_index = self
+                .route
+                .steps()
+                .iter()
+                .position(is_taken_here)
+                .unwrap_or(self.respawn_index);
         }
     }
 

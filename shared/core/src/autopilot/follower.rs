@@ -136,6 +136,9 @@ impl RouteFollower {
             StepAction::TakeKey => {
                 matches!(map.kind(step.cell), TileKind::Key(colour) if racer.keys.contains(colour))
             }
+            StepAction::TakeFlag => {
+                matches!(map.kind(step.cell), TileKind::Flag(number) if racer.flags > number)
+            }
             StepAction::Enter => is_in_cell,
         };
         if is_complete {
@@ -178,7 +181,10 @@ impl RouteFollower {
         let to = step.cell.centre();
         if step.cell == here {
             // Levers and portals act on the way in, so one has to step off first.
-            return matches!(step.action, StepAction::Pass | StepAction::TakeKey);
+            return matches!(
+                step.action,
+                StepAction::Pass | StepAction::TakeKey | StepAction::TakeFlag
+            );
         }
         let is_clear = |cell: Cell| match map.kind(cell) {
             _ if cell == here => true,

@@ -67,6 +67,11 @@ struct RowLocation {
 }
 
 impl CellLocations {
+    /// Where the file's top-left cell lies in the map.
+    pub fn origin(&self) -> Cell {
+        self.origin
+    }
+
     /// The location of a cell, or `None` for a wall that was added outside the file's rows.
     pub fn get(&self, cell: Cell) -> Option<SourceLocation> {
         let x = usize::try_from(cell.x - self.origin.x).ok()?;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::key::{Dialect, HeaderEntry, HeaderKey, SUBJECT_KEYS};
 use super::legend::{self, LegendHeader, LegendLine};
-use super::paint::{self, ImageList, ImageRef, ImageRole};
+use super::paint::{self, ImageList, ImageRole};
 use super::span::TextSpan;
 use super::tile_table::{
     DEFAULT_FLOOR, DEFAULT_WALLS, FloorSpec, InvalidTile, TileSpec, TileTable,
@@ -168,7 +168,15 @@ impl<'a> Header<'a> {
             HeaderKey::Wall(_) | HeaderKey::Door => ImageRole::Wall,
             HeaderKey::FloorImage | HeaderKey::CeilingImage => ImageRole::Floor,
             HeaderKey::Sprite => ImageRole::Sprite,
-            HeaderKey::Resolution | HeaderKey::Name | HeaderKey::Author | HeaderKey::Tile => {
+            HeaderKey::Tour if parse_switch(value.text).is_none() => {
+                issues.add(value.location(), ParseIssueKind::NotYesOrNo);
+                return None;
+            }
+            HeaderKey::Resolution
+            | HeaderKey::Name
+            | HeaderKey::Author
+            | HeaderKey::Tile
+            | HeaderKey::Tour => {
                 return None;
             }
         };
@@ -220,7 +228,7 @@ impl<'a> Header<'a> {
         mut self,
         end: SourceLocation,
         issues: &mut ParseIssues,
-    ) -> (TileTable, Vec<ImageRef>) {
+    ) -> (TileTable, ImageList) {
         let is_legend = self.dialect == Dialect::Legend;
         if is_legend {
             issues.add_if_strict(Some(SourceLocation::at(1, 1)), DialectFeature::Legend);
@@ -259,8 +267,12 @@ impl<'a> Header<'a> {
             declared,
             invalid,
             is_legend,
+            is_tour: self
+                .values
+                .get(&HeaderKey::Tour)
+                .is_some_and(|value| parse_switch(value.text) == Some(true)),
         };
-        (table, self.images.0)
+        (table, self.images)
     }
 
     fn check_required_keys(&self, end: SourceLocation, issues: &mut ParseIssues) {
@@ -310,5 +322,13 @@ fn departure_from_subject(entry: &HeaderEntry) -> Option<DialectFeature> {
         Some(DialectFeature::NoSpace)
     } else {
         None
+    }
+}
+
+fn parse_switch(value: &str) -> Option<bool> {
+    match value.to_ascii_lowercase().as_str() {
+        "yes" => Some(true),
+        "no" => Some(false),
+        _ => None,
     }
 }

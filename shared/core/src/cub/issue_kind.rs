@@ -2,7 +2,7 @@
 //! how to fix it, and the parser's fallback.
 
 use super::key::HeaderKey;
-use super::{Quoted, Severity};
+use super::{Quoted, Severity, TileMeaning};
 use crate::geometry::Compass;
 use crate::map::limits;
 
@@ -11,6 +11,10 @@ use crate::map::limits;
 pub enum ParseIssueKind {
     #[error("{0} is not a header key")]
     UnknownKey(Quoted),
+    #[error("{0} is a header key that Cubrace does not use")]
+    IgnoredKey(Quoted),
+    #[error("this key takes `yes` or `no`")]
+    NotYesOrNo,
     /// A key or a tile is declared again. `first` is the line of the first declaration.
     #[error("{} is given twice, first on line {first}", .key)]
     RepeatedKey { key: Quoted, first: usize },
@@ -65,8 +69,13 @@ pub enum ParseIssueKind {
         symbol: char,
         /// How many cells hold it.
         count: usize,
-        /// Whether any of those cells borders the outside, which suggests a wall.
-        touches_outside: bool,
+        guess: TileMeaning,
+    },
+    #[error("{} may not be a {usual}, because the grid has characters of its own", Quoted::from(*.symbol))]
+    DoubtfulCharacter {
+        symbol: char,
+        usual: TileMeaning,
+        guess: TileMeaning,
     },
     #[error("the walls are open: there is nothing to the {} of this cell", .0.name())]
     Leak(Compass),
@@ -86,12 +95,21 @@ impl ParseIssueKind {
     /// How serious the issue is.
     pub fn severity(&self) -> Severity {
         match self {
-            Self::PortalToNowhere(_) | Self::IdleLever | Self::NotUtf8 => Severity::Warning,
+            Self::IgnoredKey(_)
+            | Self::DoubtfulCharacter { .. }
+            | Self::PortalToNowhere(_)
+            | Self::IdleLever
+            | Self::NotUtf8 => Severity::Warning,
             Self::Empty | Self::BareReturns | Self::NoGrid | Self::NoStart | Self::PastLimit(_) => {
                 Severity::Fatal
             }
             _ => Severity::Recoverable,
         }
+    }
+
+    /// Whether it is a character that a `TILE` line could give a meaning.
+    pub fn needs_meaning(&self) -> bool {
+        matches!(self, Self::UnknownCharacter { symbol, .. } if is_declarable(*symbol))
     }
 
     /// A hint on how to fix the issue.
@@ -106,16 +124,14 @@ impl ParseIssueKind {
             Self::ColourForImage => {
                 "name an image; for walls of one colour, add a line like `TILE 1 wall 200,40,40`"
             }
-            Self::UnknownCharacter {
-                symbol,
-                touches_outside,
-                ..
-            } => {
-                return unknown_character_hint(*symbol, *touches_outside);
+            Self::UnknownCharacter { symbol, guess, .. }
+            | Self::DoubtfulCharacter { symbol, guess, .. } => {
+                return unknown_character_hint(*symbol, *guess);
             }
-            Self::UnknownKey(_) => {
+            Self::NotYesOrNo => "write `TOUR yes`, or remove the line",
+            Self::UnknownKey(_) | Self::IgnoredKey(_) => {
                 "remove the line, or start it with `#`; the keys are NO SO WE EA F C, and FT CT DO S R NAME \
-                 AUTHOR SKY TILE"
+                 AUTHOR SKY TILE TOUR"
             }
             Self::RepeatedKey { .. } => "remove one of the two lines",
             Self::NoValue(_) => "write the value after the key, on the same line",
@@ -153,9 +169,12 @@ impl ParseIssueKind {
     /// A description of the parser's fallback, for an issue that has one.
     pub fn fallback(&self) -> Option<&'static str> {
         Some(match self {
-            Self::UnknownKey(_) | Self::TextAfterGrid | Self::Tile(_) | Self::Legend(_) => {
-                "the line is skipped"
-            }
+            Self::UnknownKey(_)
+            | Self::IgnoredKey(_)
+            | Self::NotYesOrNo
+            | Self::TextAfterGrid
+            | Self::Tile(_)
+            | Self::Legend(_) => "the line is skipped",
             Self::RepeatedKey { .. } | Self::SecondStart(_) => "the first is used",
             Self::NoValue(_)
             | Self::MissingKey { .. }
@@ -167,27 +186,24 @@ impl ParseIssueKind {
             Self::TooManyFrames => "the frames past the limit are left out",
             Self::HeaderAfterGrid(_) => "it is read all the same",
             Self::Tab => "it counts as four spaces",
-            Self::UnknownCharacter {
-                touches_outside: true,
-                ..
-            } => "it is taken for a wall",
-            Self::UnknownCharacter { .. } => "it is taken for floor",
+            Self::UnknownCharacter { guess, .. } | Self::DoubtfulCharacter { guess, .. } => {
+                guess.as_fallback()
+            }
             Self::Leak(_) => "a wall is added",
             _ => return None,
         })
     }
 }
 
-fn unknown_character_hint(symbol: char, touches_outside: bool) -> String {
-    if symbol.is_whitespace() || Quoted::escapes(symbol) {
+fn unknown_character_hint(symbol: char, guess: TileMeaning) -> String {
+    if !is_declarable(symbol) {
         return "delete it, or type a plain space in its place".to_owned();
     }
-    let likely = if touches_outside { "wall" } else { "floor" };
-    let others = if touches_outside {
-        "floor, door, nothing"
-    } else {
-        "goal, key, door, sprite, wall"
-    };
+    let likely = guess.declaration();
+    let others = ["floor", "wall", "door", "key", "goal", "sprite"]
+        .into_iter()
+        .filter(|kind| !likely.starts_with(kind));
+    let others = others.collect::<Vec<_>>().join(", ");
     // The suggested option has to survive the user's shell.
     let quote = if symbol == '\'' || cfg!(windows) {
         '"'
@@ -197,6 +213,10 @@ fn unknown_character_hint(symbol: char, touches_outside: bool) -> String {
     format!(
         "add `TILE {symbol} {likely}` above the grid (or: {others}), or pass --tile {quote}{symbol} {likely}{quote}"
     )
+}
+
+fn is_declarable(symbol: char) -> bool {
+    !symbol.is_whitespace() && !Quoted::escapes(symbol)
 }
 
 fn cell_count_note(count: usize) -> String {

@@ -21,6 +21,7 @@ pub enum HeaderKey {
     Author,
     Sky,
     Tile,
+    Tour,
 }
 
 type Spellings = &'static [(&'static str, HeaderKey)];
@@ -44,10 +45,13 @@ const SHORT_WALL_KEYS: Spellings = &[
 const BONUS_KEYS: Spellings = &[
     ("FT", HeaderKey::FloorImage),
     ("FL", HeaderKey::FloorImage),
+    ("FLOOR", HeaderKey::FloorImage),
     ("CT", HeaderKey::CeilingImage),
+    ("CE", HeaderKey::CeilingImage),
     ("DO", HeaderKey::Door),
     ("DR", HeaderKey::Door),
     ("D", HeaderKey::Door),
+    ("DOOR", HeaderKey::Door),
     ("SP", HeaderKey::Sprite),
     ("S", HeaderKey::Sprite),
     ("R", HeaderKey::Resolution),
@@ -57,7 +61,9 @@ const CUBRACE_KEYS: Spellings = &[
     ("NAME", HeaderKey::Name),
     ("AUTHOR", HeaderKey::Author),
     ("SKY", HeaderKey::Sky),
+    ("SKYBOX", HeaderKey::Sky),
     ("TILE", HeaderKey::Tile),
+    ("TOUR", HeaderKey::Tour),
 ];
 
 impl HeaderKey {
@@ -186,8 +192,9 @@ fn is_plausible_unspaced(entry: &HeaderEntry, name: &str) -> bool {
         value.starts_with(|c: char| c.is_ascii_digit()) && !value.contains(char::is_alphabetic);
     let is_path = entry.value.first_word().text.contains(['.', '/', '\\']);
     match entry.key {
-        HeaderKey::Name | HeaderKey::Author | HeaderKey::Tile => false,
+        HeaderKey::Name | HeaderKey::Author | HeaderKey::Tile | HeaderKey::Tour => false,
         HeaderKey::Floor | HeaderKey::Ceiling | HeaderKey::Resolution if is_numbers => true,
+
         _ => is_path && (entry.key_span.text == name || !value.starts_with(char::is_alphanumeric)),
     }
 }

@@ -97,11 +97,7 @@ pub fn split<'a>(text: &'a str, header: &mut Header<'a>, issues: &mut ParseIssue
             }
             LineKind::Ambiguous if is_top_wall(span, lines.peek(), header) => true,
             LineKind::Ambiguous => {
-                let word = span.first_word();
-                issues.add(
-                    word.location(),
-                    ParseIssueKind::UnknownKey(word.text.into()),
-                );
+                report_unknown_key(span, issues);
                 continue;
             }
             LineKind::Row => true,
@@ -120,6 +116,21 @@ pub fn split<'a>(text: &'a str, header: &mut Header<'a>, issues: &mut ParseIssue
     report_stray_text(&rows[confirmed..], issues);
     rows.truncate(confirmed);
     GridRows { rows, last_line }
+}
+
+/// Reports a line above the grid that has no known key. Another program's key, with its value, is only a
+/// warning. `N`, `E` and `W` are more likely a slip for a wall's key.
+fn report_unknown_key(line: TextSpan, issues: &mut ParseIssues) {
+    let (key, value) = line.split_word();
+    let is_wall_letter = matches!(key.text, "N" | "E" | "W" | "n" | "e" | "w");
+    let is_other_key =
+        key.text.starts_with(char::is_alphabetic) && !value.text.is_empty() && !is_wall_letter;
+    let kind = if is_other_key && !issues.is_strict() {
+        ParseIssueKind::IgnoredKey(key.text.into())
+    } else {
+        ParseIssueKind::UnknownKey(key.text.into())
+    };
+    issues.add(key.location(), kind);
 }
 
 fn report_stray_text(after_grid: &[GridRow], issues: &mut ParseIssues) {

@@ -13,7 +13,7 @@ const MAX_MENTIONS: usize = 4096;
 /// skip, such as a repeated key or a malformed `TILE` line. Comments do not count.
 pub fn mentioned_paths(text: &str, overrides: &[TileOverride]) -> BTreeSet<String> {
     let mut issues = ParseIssues::new(ParseMode::Lenient);
-    let images = read_sections(text, overrides, &mut issues).images;
+    let images = read_sections(text, overrides, &mut issues).images.0;
     let mut paths: BTreeSet<_> = images.into_iter().map(|image| image.path).collect();
 
     let mentions = text

@@ -20,9 +20,11 @@ mod issue_kind;
 mod key;
 mod layout;
 mod legend;
+mod meaning;
 mod mentions;
 mod paint;
 mod quoted;
+mod rewrite;
 mod sketch;
 mod span;
 #[cfg(test)]
@@ -30,16 +32,20 @@ mod tests;
 mod tile_line;
 mod tile_table;
 mod wiring;
+mod writer;
 
 pub use grid::CellLocations;
 pub use issue::{ParseIssue, ParseIssues, Severity};
 pub use issue_kind::{DialectFeature, MapLimit, ParseIssueKind};
+pub use meaning::{TileGuess, TileMeaning};
 pub use mentions::mentioned_paths;
 pub use paint::{ART_PREFIX, ImageRef, ImageRole};
 pub use quoted::Quoted;
+pub use rewrite::{header_of, with_header_lines, with_walls_swapped};
 pub use sketch::{corridor, sketch};
 pub use span::SourceLocation;
 pub use tile_line::TileOverride;
+pub use writer::write;
 
 use crate::geometry::Cell;
 use crate::map::Map;
@@ -74,9 +80,19 @@ pub struct ParsedMap {
     pub locations: CellLocations,
     /// The cells that the walls left open to the outside.
     pub leaks: Vec<Cell>,
+    /// What the characters that no line declares were taken for.
+    pub guesses: Vec<TileGuess>,
+    /// Whether the header asks for a tour.
+    pub is_tour: bool,
 }
 
 impl ParsedMap {
+    /// Whether it has errors, and they are all characters that need a meaning.
+    pub fn lacks_only_meanings(&self) -> bool {
+        let mut errors = self.issues.errors().peekable();
+        errors.peek().is_some() && errors.all(|issue| issue.kind.needs_meaning())
+    }
+
     fn without_map(images: Vec<ImageRef>, issues: ParseIssues) -> Self {
         Self {
             map: None,
@@ -84,6 +100,8 @@ impl ParsedMap {
             issues,
             locations: CellLocations::default(),
             leaks: Vec::new(),
+            guesses: Vec::new(),
+            is_tour: false,
         }
     }
 }
@@ -95,15 +113,22 @@ pub fn parse(text: &str, mode: ParseMode, overrides: &[TileOverride]) -> ParsedM
         issues.add(Some(SourceLocation::at(1, 1)), kind);
         return ParsedMap::without_map(Vec::new(), issues);
     }
-    let sections = read_sections(text, overrides, &mut issues);
-    let assembled = assemble::assemble(&sections.rows, &sections.table, &mut issues);
+    let mut sections = read_sections(text, overrides, &mut issues);
+    let assembled = assemble::assemble(
+        &sections.rows,
+        &sections.table,
+        &mut sections.images,
+        &mut issues,
+    );
     issues.sort();
     let Some(assembled) = assembled else {
-        return ParsedMap::without_map(sections.images, issues);
+        return ParsedMap::without_map(sections.images.0, issues);
     };
     ParsedMap {
         map: Some(assembled.map),
-        images: sections.images,
+        images: sections.images.0,
+        guesses: assembled.guesses,
+        is_tour: sections.table.is_tour,
         issues,
         locations: assembled.locations,
         leaks: assembled.leaks,
@@ -125,7 +150,7 @@ fn check_has_lines(text: &str) -> Result<(), ParseIssueKind> {
 /// A file whose header has been parsed, and whose grid is still text.
 struct Sections<'a> {
     table: TileTable,
-    images: Vec<ImageRef>,
+    images: paint::ImageList,
     rows: GridRows<'a>,
 }
 

@@ -22,6 +22,12 @@ const DEFAULT_SPRITE: &str = "art:prop/barrel";
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TileOverride(pub(super) String);
 
+impl std::fmt::Display for TileOverride {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
 impl FromStr for TileOverride {
     type Err = ParseIssueKind;
 

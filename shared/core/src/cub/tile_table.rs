@@ -105,6 +105,8 @@ pub struct TileTable {
     pub invalid: HashMap<char, InvalidTile>,
     /// Whether the file is in the legend dialect, whose only built-in characters are `@` and space.
     pub is_legend: bool,
+    /// Whether the header asks for a tour.
+    pub is_tour: bool,
 }
 
 impl TileTable {

@@ -23,3 +23,6 @@ pub const MAX_IMAGE_SIDE: u32 = 2048;
 pub const MAX_PIXELS: usize = 8 << 20;
 /// The most lines of a file that are not rows of its grid.
 pub const MAX_OTHER_LINES: usize = 100_000;
+
+/// The most flags in a tour.
+pub const MAX_FLAGS: usize = 32;

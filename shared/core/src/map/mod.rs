@@ -33,6 +33,8 @@ pub struct Map {
     objects: Vec<(Cell, TileKind)>,
     /// The objects that are firepits or fireballs, in reading order.
     fires: Vec<(Cell, TileKind)>,
+    /// The cells of the flags, in their order.
+    flags: Vec<Cell>,
     key_colours: KeySet,
 }
 
@@ -62,11 +64,30 @@ impl TryFrom<MapParts> for Map {
         }
         Ok(Self {
             parts,
+            flags: flags_in_order(&objects)?,
             objects,
             fires,
             key_colours,
         })
     }
+}
+
+/// Fails unless each number from 0 to the highest is on exactly one flag.
+fn flags_in_order(objects: &[(Cell, TileKind)]) -> Result<Vec<Cell>, MapError> {
+    let mut flags = Vec::new();
+    for &(cell, kind) in objects {
+        if let TileKind::Flag(number) = kind {
+            flags.push((number, cell));
+        }
+    }
+    flags.sort_unstable();
+    let is_numbered = (0..)
+        .zip(&flags)
+        .all(|(expected, &(number, _))| u32::from(number) == expected);
+    if !is_numbered || flags.len() > limits::MAX_FLAGS {
+        return Err(MapError::BrokenReference);
+    }
+    Ok(flags.into_iter().map(|(_, cell)| cell).collect())
 }
 
 impl Serialize for Map {
@@ -160,6 +181,16 @@ impl Map {
             .iter()
             .filter(|(_, kind)| *kind == TileKind::Goal)
             .map(|&(cell, _)| cell)
+    }
+
+    /// The cells of a tour's flags, in their order. Any other map has none.
+    pub fn flags(&self) -> &[Cell] {
+        &self.flags
+    }
+
+    /// The flag that a racer needs next, after taking so many. None once only the goal is left.
+    pub fn next_flag(&self, taken: u8) -> Option<Cell> {
+        self.flags.get(usize::from(taken)).copied()
     }
 
     /// The colours of all the keys that lie in the map.

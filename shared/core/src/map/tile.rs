@@ -46,6 +46,8 @@ pub enum TileKind {
     Fireball(FireSpec),
     /// A creature that roams the map, and has no effect on a race.
     Wanderer,
+    /// One of a tour's flags, numbered from 0. They must all be taken, in order, before a goal counts.
+    Flag(u8),
 }
 
 impl TileKind {
@@ -54,7 +56,7 @@ impl TileKind {
         matches!(self, Self::Void | Self::Wall | Self::Solid)
     }
 
-    /// Whether this is a key, goal, checkpoint, lever, portal, fire or wanderer.
+    /// Whether this is a key, goal, checkpoint, lever, portal, fire, wanderer or flag.
     pub const fn is_object(self) -> bool {
         !self.is_obstacle() && !matches!(self, Self::Floor | Self::Door(_))
     }

@@ -21,6 +21,7 @@ fn crowded(tick: u64, rng: &mut Rng) -> Snapshot {
         until: LATE,
     };
     let watched = WatchedRacer {
+        flags: 0,
         id: RacerId(999),
         position: anywhere(),
         heading: Heading(999),

@@ -93,6 +93,8 @@ pub struct WatchedRacer {
     pub position: Point,
     pub heading: Heading,
     pub keys: KeySet,
+    /// How many of a tour's flags they have taken.
+    pub flags: u8,
     /// The tick that they are shown at, with their levers and nearest doors. Those are the newest, so
     /// they may be ahead of that tick while the racer catches up.
     pub world: World,

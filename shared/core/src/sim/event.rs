@@ -15,7 +15,7 @@ pub enum RaceEvent {
     Locked(Cell, KeyColour),
     /// They went into the portal in this cell.
     Portal(Cell),
-    /// The first visit to a checkpoint, with the split.
+    /// The first visit to a checkpoint, or the taking of a flag, with the split.
     Checkpoint(Cell, Millis),
     /// A fireball caught them in this cell.
     Hit(Cell),

@@ -24,7 +24,9 @@ const PICKUP_DISTANCE: i32 = RADIUS + 2 * CELL / 5;
 pub struct Racer {
     pub body: Body,
     pub keys: KeySet,
-    /// Where a hit sends them: the last checkpoint, or the start.
+    /// How many of a tour's flags they have taken.
+    pub flags: u8,
+    /// Where a hit sends them: the last checkpoint or flag, or the start.
     pub respawn: SpawnPoint,
     /// Ticks left in which fire does no harm.
     pub immune_ticks: u8,
@@ -69,6 +71,7 @@ impl Racer {
         Self {
             body: Body::standing(map.start()),
             keys: KeySet::EMPTY,
+            flags: 0,
             respawn: map.start(),
             immune_ticks: 0,
             finish_time: None,
@@ -84,6 +87,7 @@ impl Racer {
         is_inside(self.body.position.cell())
             && is_inside(self.respawn.cell)
             && speed <= 2 * TOP_SPEED as u32
+            && usize::from(self.flags) <= map.flags().len()
             && self.extra.is_valid_for(map)
     }
 
@@ -132,6 +136,7 @@ impl Racer {
             self.enter_cell(map, world, from, on_event);
         }
         self.take_keys(map, on_event);
+        self.take_flag(map, world, on_event);
         if self.finish_time.is_none() {
             self.step_fireballs(map, world, on_event);
         }
@@ -180,6 +185,7 @@ impl Racer {
         let cell = self.body.position.cell();
         let time = crossing_time(world.tick, from, self.body.position);
         match map.kind(cell) {
+            TileKind::Goal if map.next_flag(self.flags).is_some() => {}
             TileKind::Goal => {
                 self.finish_time = Some(time);
                 self.body.velocity = Point::ZERO;
@@ -226,17 +232,41 @@ impl Racer {
         }
     }
 
-    fn take_keys(&mut self, map: &Map, on_event: &mut impl FnMut(RaceEvent)) {
+    /// The cells from which the racer picks up a key or a flag.
+    fn cells_in_reach(&self) -> impl Iterator<Item = Cell> + use<> {
         let position = self.body.position;
         let [own, beside, above, _] = collision::cells_around(position);
-        for cell in [own, beside, above] {
+        let is_near = move |cell: &Cell| {
+            *cell == own || (cell.centre() - position).is_shorter_than(PICKUP_DISTANCE)
+        };
+        [own, beside, above].into_iter().filter(is_near)
+    }
+
+    fn take_keys(&mut self, map: &Map, on_event: &mut impl FnMut(RaceEvent)) {
+        for cell in self.cells_in_reach() {
             if let TileKind::Key(colour) = map.kind(cell)
-                && (cell == own || (cell.centre() - position).is_shorter_than(PICKUP_DISTANCE))
                 && self.extra.collect(cell)
             {
                 self.keys = self.keys.with(colour);
                 on_event(RaceEvent::Key(cell, colour));
             }
+        }
+    }
+
+    /// Takes the next flag if it is in reach. A flag is also a checkpoint.
+    fn take_flag(&mut self, map: &Map, world: &World, on_event: &mut impl FnMut(RaceEvent)) {
+        if let Some(cell) = map.next_flag(self.flags)
+            && self.cells_in_reach().any(|near| near == cell)
+        {
+            self.flags += 1;
+            self.respawn = SpawnPoint {
+                cell,
+                heading: self.body.heading,
+            };
+            on_event(RaceEvent::Checkpoint(
+                cell,
+                Millis::from_tick(world.tick + 1),
+            ));
         }
     }
 

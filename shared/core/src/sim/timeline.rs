@@ -112,7 +112,7 @@ impl Timeline {
         let fireball = extra.fireballs.last().map(|last| last.position);
         let points = [body.position, body.velocity, fireball.unwrap_or_default()];
         let counts = [
-            extra.collected.len(),
+            extra.collected.len() + usize::from(self.racer.flags),
             extra.fireballs.len(),
             usize::from(self.spans_seen),
         ];

@@ -1,8 +1,8 @@
 //! The distance that a racer has left, for ranking those who have not finished.
 //!
-//! The solver's route is cut into legs, one for each key that it takes and one to the goal. Each
-//! leg has a flood backwards from its end. A racer is on the first leg whose key they lack and can
-//! reach.
+//! The solver's route is cut into legs, one for each key and flag that it takes and one to the
+//! goal. Each leg has a flood backwards from its end. A racer is on the first leg since their last flag
+//! whose end they lack and can reach.
 
 use std::collections::HashMap;
 
@@ -20,10 +20,12 @@ pub struct DistanceField {
     legs: Vec<Leg>,
 }
 
-/// The part of the route from one key, or the start, to the next key or the goal.
+/// The part of the route up to a key, a flag or the goal.
 struct Leg {
-    /// The key that ends this leg. The last leg ends at the goal.
+    /// The key that ends this leg, if one does.
     key: Option<KeyColour>,
+    /// How many flags come before it.
+    flags_taken: u8,
     /// The distances to the leg's end. None for the early legs of a vast map, on which everyone
     /// counts as being at the leg's start.
     distances: Option<FloodDistances>,
@@ -76,6 +78,7 @@ impl DistanceField {
             }
             legs.push(Leg {
                 key: end.key,
+                flags_taken: end.flags_taken,
                 distances,
                 length,
                 length_after: 0,
@@ -85,11 +88,11 @@ impl DistanceField {
         Self { legs }
     }
 
-    /// The cells still to run from `cell` with these keys. `u32::MAX` from where there is no way
-    /// on.
-    pub fn distance_left(&self, map: &Map, cell: Cell, held: KeySet) -> u32 {
+    /// The cells still to run from `cell` with these keys and so many flags. `u32::MAX` from where
+    /// there is no way on.
+    pub fn distance_left(&self, map: &Map, cell: Cell, held: KeySet, flags: u8) -> u32 {
         for leg in &self.legs {
-            if leg.key.is_some_and(|colour| held.contains(colour)) {
+            if leg.flags_taken < flags || leg.key.is_some_and(|colour| held.contains(colour)) {
                 continue;
             }
             let to_leg_end = match &leg.distances {
@@ -108,15 +111,17 @@ impl DistanceField {
 struct LegEnd {
     /// An index into the route's steps.
     step: usize,
-    /// The key that is taken there. None at the goal.
+    /// The key that is taken there. None at a flag or the goal.
     key: Option<KeyColour>,
     /// The keys that are held on the way there.
     keys_held: KeySet,
+    flags_taken: u8,
 }
 
 fn leg_ends(map: &Map, route: &Route) -> Vec<LegEnd> {
     let mut ends = Vec::new();
     let mut keys_held = KeySet::EMPTY;
+    let mut flags_taken = 0;
     for (index, step) in route.steps().iter().enumerate() {
         let key = match map.kind(step.cell) {
             TileKind::Key(colour)
@@ -124,14 +129,16 @@ fn leg_ends(map: &Map, route: &Route) -> Vec<LegEnd> {
             {
                 Some(colour)
             }
-            TileKind::Goal => None,
+            TileKind::Flag(_) | TileKind::Goal if step.action != StepAction::Pass => None,
             _ => continue,
         };
         ends.push(LegEnd {
             step: index,
             key,
             keys_held,
+            flags_taken,
         });
+        flags_taken += u8::from(step.action == StepAction::TakeFlag);
         if let Some(colour) = key {
             keys_held = keys_held.with(colour);
         }

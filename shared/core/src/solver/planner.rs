@@ -1,11 +1,11 @@
 //! Finds a route in up to three searches: any route, then the quickest if that is cheap to prove,
 //! or else one without needless keys. Only the first decides whether there is one.
 
-use super::Route;
 use super::query::{SearchBudget, SearchOrder, SearchOutcome, SearchQuery};
 use super::search::Search;
 use super::terrain::{Cost, Terrain};
 use super::timers::Timers;
+use super::{Route, RouteStep, StepAction};
 use crate::geometry::Cell;
 use crate::map::{KeySet, Map, TileKind, limits};
 use crate::sim::{LEVER_TICKS, Racer, World};
@@ -25,6 +25,8 @@ const MAX_QUICKEST_WORK: u64 = 600_000;
 pub struct RouteOrigin {
     pub(super) cell: Cell,
     pub(super) keys: KeySet,
+    /// How many flags have been taken.
+    pub(super) flags: u8,
     pub(super) timers: Timers,
 }
 
@@ -33,6 +35,7 @@ impl RouteOrigin {
         Self {
             cell: map.start().cell,
             keys: KeySet::EMPTY,
+            flags: 0,
             timers: Timers::NONE,
         }
     }
@@ -42,6 +45,7 @@ impl RouteOrigin {
         Self {
             cell: racer.body.position.cell(),
             keys: racer.keys,
+            flags: racer.flags,
             timers: Timers::of(world),
         }
     }
@@ -85,11 +89,41 @@ impl<'a> RoutePlanner<'a> {
         }
     }
 
-    /// A way from `origin` to any goal, or else everywhere that can be reached.
-    pub fn plan(&mut self, origin: RouteOrigin) -> Result<Route, ReachableCells> {
+    /// A way from `origin` by the flags that are left to any goal, or else everywhere that can be reached.
+    pub fn plan(&mut self, mut origin: RouteOrigin) -> Result<Route, ReachableCells> {
+        let map = self.terrain.map;
+        if map.flags().is_empty() {
+            return self.plan_leg(origin);
+        }
+        let mut steps = vec![RouteStep {
+            cell: origin.cell,
+            action: StepAction::Pass,
+        }];
+        loop {
+            for &step in &self.plan_leg(origin)?.steps()[1..] {
+                if let TileKind::Key(colour) = map.kind(step.cell) {
+                    origin.keys = origin.keys.with(colour);
+                }
+                steps.push(step);
+            }
+            let Some(flag) = map.next_flag(origin.flags) else {
+                return Ok(steps.into());
+            };
+            origin = RouteOrigin {
+                cell: flag,
+                keys: origin.keys,
+                flags: origin.flags + 1,
+                timers: Timers::NONE,
+            };
+        }
+    }
+
+    /// A way to the next flag, or with none left to any goal.
+    fn plan_leg(&mut self, origin: RouteOrigin) -> Result<Route, ReachableCells> {
         let map = self.terrain.map;
         let query = SearchQuery {
             origin,
+            flag: map.next_flag(origin.flags),
             order: SearchOrder::Greedy,
             wanted_keys: door_colours(map.parts().tiles.iter().map(|tile| tile.kind)),
             lever_time: self.lever_time,

@@ -2,6 +2,7 @@
 
 use super::terrain::Cost;
 use super::{RouteOrigin, RouteStep};
+use crate::geometry::Cell;
 use crate::map::KeySet;
 
 /// Which states go first.
@@ -28,6 +29,8 @@ pub struct SearchBudget {
 #[derive(Clone, Copy)]
 pub struct SearchQuery {
     pub origin: RouteOrigin,
+    /// The flag that the search is for. With none, any goal will do.
+    pub flag: Option<Cell>,
     pub order: SearchOrder,
     /// The colours that are worth picking up.
     pub wanted_keys: KeySet,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::geometry::Cell;
+use crate::map::{Map, TileKind};
 
 /// A way to the goal, cell by cell. Cheap to clone.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +26,8 @@ pub enum StepAction {
     Pass,
     /// Pick up the key in this cell.
     TakeKey,
+    /// Take the flag in this cell.
+    TakeFlag,
     /// Set foot in the cell, as on a lever.
     Enter,
     /// Be carried from this portal to the next step.
@@ -44,6 +47,11 @@ impl Route {
     /// route if not.
     pub fn is_quickest(&self) -> bool {
         self.is_quickest
+    }
+
+    /// Whether it passes a door that needs one of the map's keys.
+    pub fn needs_a_key(&self, map: &Map) -> bool {
+        self.cells().any(|cell| matches!(map.kind(cell), TileKind::Door(colour) if map.key_colours().contains(colour)))
     }
 
     pub fn steps(&self) -> &[RouteStep] {

@@ -99,7 +99,9 @@ impl<'a> Search<'a> {
 
     /// Searches until it reaches a goal, runs out of states or goes over its budget.
     pub fn run(&mut self) -> SearchOutcome {
-        let RouteOrigin { cell, keys, timers } = self.query.origin;
+        let RouteOrigin {
+            cell, keys, timers, ..
+        } = self.query.origin;
         let state = SearchState {
             cell: terrain::pack(cell),
             keys,
@@ -124,7 +126,7 @@ impl<'a> Search<'a> {
                 let Some((state, id)) = self.visit(entry, priority) else {
                     continue;
                 };
-                if self.terrain.kind(state.cell) == TileKind::Goal {
+                if self.is_target(state.cell) {
                     return SearchOutcome::Found(FoundPath {
                         steps: self.steps_to(id),
                         cost: state.cost,
@@ -137,6 +139,13 @@ impl<'a> Search<'a> {
             }
         }
         SearchOutcome::Impossible
+    }
+
+    fn is_target(&self, cell: PackedCell) -> bool {
+        match self.query.flag {
+            Some(flag) => cell == terrain::pack(flag),
+            None => self.terrain.kind(cell) == TileKind::Goal,
+        }
     }
 
     fn is_over_budget(&self) -> bool {
@@ -417,7 +426,9 @@ impl<'a> Search<'a> {
     fn step_at(&self, cell: PackedCell) -> RouteStep {
         let duty = match self.terrain.kind(cell) {
             TileKind::Key(colour) if self.query.wanted_keys.contains(colour) => StepAction::TakeKey,
-            TileKind::Lever(_) | TileKind::Goal => StepAction::Enter,
+            TileKind::Flag(_) if self.is_target(cell) => StepAction::TakeFlag,
+            TileKind::Goal if self.is_target(cell) => StepAction::Enter,
+            TileKind::Lever(_) => StepAction::Enter,
             _ => StepAction::Pass,
         };
         RouteStep {

@@ -136,11 +136,16 @@ fn distance_left_goes_by_way_of_the_key() {
     let map = sketch("1111111\n1K0EDG1\n1111111");
     let distances = DistanceField::new(&map, &find_route(&map).unwrap());
     assert_eq!(
-        distances.distance_left(&map, Cell::new(3, 1), KeySet::EMPTY),
+        distances.distance_left(&map, Cell::new(3, 1), KeySet::EMPTY, 0),
         6
     );
     assert_eq!(
-        distances.distance_left(&map, Cell::new(3, 1), KeySet::EMPTY.with(KeyColour::Gold)),
+        distances.distance_left(
+            &map,
+            Cell::new(3, 1),
+            KeySet::EMPTY.with(KeyColour::Gold),
+            0
+        ),
         2
     );
 }

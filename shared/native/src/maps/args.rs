@@ -1,7 +1,7 @@
 //! The command-line options for how maps are read.
 
 use clap::builder::BoolishValueParser;
-use cubrace_assets::LoadOptions;
+use cubrace_assets::{LoadOptions, TourChoice};
 use cubrace_core::cub::TileOverride;
 
 // How maps are read, wherever a command takes them. A doc comment would become that command's help.
@@ -21,6 +21,12 @@ pub struct MapArgs {
         allow_hyphen_values = true
     )]
     pub tiles: Vec<TileOverride>,
+    /// Swap the north and south walls, and the west and east, for a map that names a wall by the way it faces
+    #[arg(long, env = "CUBRACE_SWAP_WALLS", value_parser = BoolishValueParser::new())]
+    pub swap_walls: bool,
+    /// Race each map as a tour: numbered flags, to be taken in order before the goal
+    #[arg(long, env = "CUBRACE_TOUR", value_parser = BoolishValueParser::new())]
+    pub tour: bool,
     /// Let guests and replays have every image that a map names, even from outside its project
     #[arg(long, env = "CUBRACE_SHARE_IMAGES", value_parser = BoolishValueParser::new())]
     pub share_images: bool,
@@ -33,6 +39,12 @@ impl MapArgs {
             strict: self.strict,
             lenient: self.lenient,
             tile_overrides: self.tiles.clone(),
+            swaps_walls: self.swap_walls,
+            tour: if self.tour {
+                TourChoice::Always
+            } else {
+                TourChoice::Never
+            },
             share_images: self.share_images,
             shared_files: Vec::new(),
         }

@@ -2,9 +2,9 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use cubrace_assets::image_search::ImageSearchPath;
+use cubrace_assets::image_search::{FoundImage, ImageSearchPath};
 use cubrace_assets::{ImageSource, LoadIssue, MapRef, NoImageFiles};
 
 use super::InputFiles;
@@ -37,12 +37,13 @@ impl<'a> DiskImages<'a> {
 }
 
 impl ImageSource for DiskImages<'_> {
-    fn find(&mut self, written: &str) -> Result<PathBuf, LoadIssue> {
+    fn find(&mut self, written: &str) -> Result<FoundImage, LoadIssue> {
         let Some(search_path) = &self.search_path else {
             return NoImageFiles.find(written);
         };
         let found = search_path.find(written, &Disk);
-        self.inputs.note_image(written, found.as_deref().ok());
+        self.inputs
+            .note_image(written, found.as_ref().ok().map(|found| &*found.file));
         found
     }
 

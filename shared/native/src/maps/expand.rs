@@ -57,5 +57,8 @@ fn maps_in_folder(folder: &Path) -> Result<Vec<MapRef>, LoadIssue> {
         return Err(LoadIssue::EmptyFolder);
     }
     assets::sort_naturally(&mut files);
-    Ok(files.into_iter().map(MapRef::FromFolder).collect())
+    Ok(files
+        .into_iter()
+        .map(|file| MapRef::FromFolder { file, depth: 0 })
+        .collect())
 }

@@ -94,8 +94,8 @@ impl InputFiles {
         };
         // Search again, because a new file may now come before the one that was found.
         self.images.iter().any(|(written, stamp)| {
-            let file = search_path.find(written, &Disk).ok();
-            file.as_deref().and_then(FileStamp::read) != *stamp
+            let found = search_path.find(written, &Disk).ok();
+            found.and_then(|found| FileStamp::read(&found.file)) != *stamp
         })
     }
 

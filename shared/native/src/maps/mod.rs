@@ -11,6 +11,7 @@ mod overwrite_guard;
 mod personal;
 mod project;
 mod search;
+mod tree;
 
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
@@ -25,6 +26,7 @@ use cubrace_assets::{LoadOptions, MapRef};
 pub use expand::expand;
 pub use inputs::InputFiles;
 pub use overwrite_guard::ensure_not_input;
+pub use tree::{MAX_TREE_ENTRIES, MapTree};
 
 use crate::files;
 use disk_images::DiskImages;
@@ -78,7 +80,8 @@ fn load_file(
     assets::load_map(map, &bytes, &mut images, options, bundle)
 }
 
-fn read_map_file(path: &Path) -> Result<Vec<u8>, LoadIssue> {
+/// The bytes of a map's file, if it is a regular one within the limit.
+pub fn read_map_file(path: &Path) -> Result<Vec<u8>, LoadIssue> {
     // Opening a pipe would wait for ever, so look first.
     if !fs::metadata(path)?.is_file() {
         return Err(LoadIssue::NotAFile);

@@ -32,7 +32,7 @@ pub fn ensure_not_input(output: &Path, map: &MapRef, options: &LoadOptions) -> a
     for written in cub::mentioned_paths(&text::decode(&bytes), &options.tile_overrides) {
         let mut candidates = search_path.candidates(&written);
         match search_path.find(&written, &Disk) {
-            Ok(file) => candidates.push(file),
+            Ok(found) => candidates.push(found.file),
             // The author may have meant a path from the working folder, which is not searched.
             Err(_) => candidates.extend(resolve_folder(Path::new(&written))),
         }

@@ -45,8 +45,9 @@ impl ProjectRoot {
         let mut marked = Vec::new();
         marked.extend(repository);
         marked.extend(with_makefile);
-        if let MapRef::FromFolder(_) = map {
-            marked.extend(roots_implied_by(search_path.map_folder()));
+        if let MapRef::FromFolder { depth, .. } = map {
+            let named = search_path.map_folder().ancestors().nth(*depth);
+            marked.extend(named.into_iter().flat_map(roots_implied_by));
         }
 
         let is_allowed = |folder: &&Path| can_be_root(folder, map_folder, &personal);
@@ -124,7 +125,10 @@ mod tests {
             Vec::new(),
         );
         let map_ref = if is_listed {
-            MapRef::FromFolder(map)
+            MapRef::FromFolder {
+                file: map,
+                depth: 0,
+            }
         } else {
             MapRef::File(map)
         };

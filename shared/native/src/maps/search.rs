@@ -37,6 +37,7 @@ pub fn search_path_with_home(map: &Path, home: Option<&Path>) -> io::Result<Imag
     let home = home.and_then(|home| home.canonicalize().ok());
     Ok(ImageSearchPath::new(
         &map_folder.canonicalize()?,
+        &Disk,
         |parent| {
             let is_root = parent.parent().is_none();
             let contains_home = home.as_ref().is_some_and(|home| home.starts_with(parent));
@@ -92,6 +93,7 @@ mod tests {
             search_path
                 .find("a.png", &Disk)
                 .unwrap()
+                .file
                 .ends_with("maps/a.png")
         );
     }
@@ -107,6 +109,7 @@ mod tests {
             search_path
                 .find("a.png", &Disk)
                 .unwrap()
+                .file
                 .ends_with("game/a.png")
         );
     }
@@ -121,6 +124,27 @@ mod tests {
         assert!(
             matches!(search_path.find("far.png", &Disk), Err(LoadIssue::ImageNotFound { folders, .. }) if folders.len() == 4)
         );
+    }
+
+    #[test]
+    fn the_search_goes_on_up_to_a_projects_root() {
+        for marker in ["home/a/Makefile", "home/a/.git"] {
+            let (_root, search_path) =
+                set_up(&["home/a/far.png", marker], "home/a/b/c/d/e/f/a.cub");
+            assert!(search_path.find("far.png", &Disk).is_ok(), "{marker}");
+        }
+        let (_root, search_path) = set_up(&["home/far.png", "home/.git"], "home/a/b/c/d/e/a.cub");
+        assert!(search_path.find("far.png", &Disk).is_err());
+    }
+
+    #[test]
+    fn a_relative_path_that_leads_nowhere_is_guessed_by_its_longest_ending() {
+        let (_root, search_path) = set_up(
+            &["home/game/tex/a.png", "home/game/maps/a.png"],
+            "home/game/maps/a.cub",
+        );
+        let found = search_path.find("old-name/tex/a.png", &Disk).unwrap();
+        assert!(found.is_guess && found.file.ends_with("tex/a.png"));
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! The app on a fake clock, with a fake session. The platform crates test it with real ones.
 
 mod browser;
+mod own_map;
 mod party;
 
 use std::cell::RefCell;
@@ -117,7 +118,7 @@ impl Player {
             bots: 0,
             format: Default::default(),
             offers_vote: false,
-            lenient: false,
+            load_options: Default::default(),
             fresh_seed: || 0,
             profiling_clock: || Duration::ZERO,
         };
@@ -367,6 +368,10 @@ fn a_replay_that_is_read_after_the_player_has_moved_on_is_ignored() {
     let mut player = Player::racing_alone();
     player.send(WindowInput::Dropped("slow.replay".into()));
     player.send(WindowInput::Dropped("map.cub".into()));
+    player.receive(PlatformEvent::MapRead {
+        path: "map.cub".into(),
+        source: None,
+    });
     player.start_session();
     player.receive(PlatformEvent::ReplayOpened {
         path: "slow.replay".into(),

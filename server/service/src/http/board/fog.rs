@@ -64,6 +64,7 @@ fn describe(map: &Map, cell: Cell, tile: TopDownTile) -> RevealedCell {
         (_, Some(MapMarker::Key(colour))) => ("key", Some(colour)),
         (_, Some(MapMarker::Goal)) => ("goal", None),
         (_, Some(MapMarker::Checkpoint)) => ("checkpoint", None),
+        (_, Some(MapMarker::Flag(_))) => ("flag", None),
         (_, Some(MapMarker::Lever(_))) => ("lever", None),
         (_, Some(MapMarker::Portal { .. })) => ("portal", None),
         (_, Some(MapMarker::Firepit { .. })) => ("fire", None),

@@ -93,6 +93,7 @@ fn course_json(course: &Course) -> Value {
         "height": course.map().height(),
         "start": course.map().start().cell.centre().in_cells(),
     "par_ms": course.par,
+        "flags": course.map().flags().len(),
     })
 }
 
@@ -118,6 +119,7 @@ fn field_row_json(row: &FieldRow) -> Value {
         "place": row.place,
         "time_ms": row.time,
         "points": row.points,
+        "flags": row.flags,
         "attendance": row.attendance,
         "ready": row.is_ready,
         "out": row.is_out,

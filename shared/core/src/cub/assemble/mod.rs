@@ -1,17 +1,19 @@
 //! Builds a [`Map`] from the grid's rows and the header's tile table.
 //!
-//! It looks up each character, seals the [`leaks`] in the walls, finds the [`start`], wires the
+//! It looks up or [`guess`]es each character, seals the [`leaks`] in the walls, finds the [`start`], wires the
 //! portals, and gives each cell one of the map's [`tiles`].
 
+mod guess;
 mod leaks;
 mod start;
 mod tiles;
 
 use super::grid::{CellLocations, SymbolGrid};
 use super::layout::GridRows;
+use super::paint::ImageList;
 use super::tile_table::{InvalidTile, TileSpec, TileTable};
 use super::wiring::PortalWiring;
-use super::{DialectFeature, MapLimit, ParseIssueKind, ParseIssues};
+use super::{DialectFeature, MapLimit, ParseIssueKind, ParseIssues, TileGuess, TileMeaning};
 use crate::geometry::Cell;
 use crate::map::{Map, MapError, MapParts};
 
@@ -24,12 +26,14 @@ pub struct AssembledMap {
     pub locations: CellLocations,
     /// The cells that the walls left open to the outside.
     pub leaks: Vec<Cell>,
+    pub guesses: Vec<TileGuess>,
 }
 
 /// Builds the map. Returns `None` after adding a fatal issue.
 pub fn assemble(
     rows: &GridRows,
     table: &TileTable,
+    images: &mut ImageList,
     issues: &mut ParseIssues,
 ) -> Option<AssembledMap> {
     let grid = match SymbolGrid::read(rows, issues) {
@@ -39,10 +43,13 @@ pub fn assemble(
             return None;
         }
     };
-    let specs = resolve_symbols(&grid, table, issues);
+    let (specs, guesses) = resolve_symbols(&grid, table, images, issues);
     let builder = MapBuilder { grid, specs, table };
     match builder.build(issues) {
-        Ok(assembled) => Some(assembled),
+        Ok(assembled) => Some(AssembledMap {
+            guesses,
+            ..assembled
+        }),
         Err(kind) => {
             issues.add(Some(rows.start()), kind);
             None
@@ -50,64 +57,87 @@ pub fn assemble(
     }
 }
 
-/// What each symbol stands for, indexed by its id. An unknown symbol is reported, and becomes a
-/// wall if it borders the outside, and floor otherwise.
+/// What each symbol stands for, indexed by its id. An unknown symbol is reported, and guessed.
 fn resolve_symbols(
     grid: &SymbolGrid,
     table: &TileTable,
+    images: &mut ImageList,
     issues: &mut ParseIssues,
-) -> Vec<TileSpec> {
+) -> (Vec<TileSpec>, Vec<TileGuess>) {
     let has_d = grid.symbols.iter().any(|symbol| symbol.character == 'D');
     let known: Vec<_> = grid
         .symbols
         .iter()
         .map(|symbol| table.lookup(symbol.character, has_d))
         .collect();
-    let touches_outside = unknowns_touching_outside(grid, &known);
+    let is_built_in =
+        |character: char| !table.is_legend && !table.declared.contains_key(&character);
+    let is_valid = |id: usize| !table.invalid.contains_key(&grid.symbols[id].character);
+    let has_own_characters = (0..known.len()).any(|id| known[id].is_none() && is_valid(id));
+    let is_doubtful = |&id: &usize| {
+        let character = grid.symbols[id].character;
+        has_own_characters
+            && matches!(character, 'K' | 'G')
+            && is_built_in(character)
+            && is_valid(id)
+    };
+    let doubtful: Vec<usize> = (0..known.len()).filter(is_doubtful).collect();
 
     let mut specs = Vec::new();
-    for (id, spec) in known.into_iter().enumerate() {
-        let symbol = &grid.symbols[id];
-        let character = symbol.character;
-        let location = grid.locations.get(symbol.first);
-        let is_undeclared_extension = !SUBJECT_CHARACTERS.contains(character)
-            && !table.is_legend
-            && !table.declared.contains_key(&character);
-        if table.invalid.contains_key(&character) {
-            // Its declaration has been reported.
-        } else if spec.is_none() && (table.is_legend || !issues.is_strict()) {
-            let kind = ParseIssueKind::UnknownCharacter {
-                symbol: character,
-                count: symbol.count,
-                touches_outside: touches_outside[id],
-            };
-            issues.add(location, kind);
-        } else if is_undeclared_extension {
-            issues.add_if_strict(location, DialectFeature::Character(character.into()));
+    let mut guesses = Vec::new();
+    for (id, guess) in guess::guess_meanings(grid, &known, &doubtful)
+        .into_iter()
+        .enumerate()
+    {
+        let symbol = grid.symbols[id].character;
+        let location = grid.locations.get(grid.symbols[id].first);
+        let is_outside_subject =
+            issues.is_strict() && is_built_in(symbol) && !SUBJECT_CHARACTERS.contains(symbol);
+        if is_outside_subject && is_valid(id) {
+            issues.add_if_strict(location, DialectFeature::Character(symbol.into()));
         }
-        let fallback = if touches_outside[id] {
-            TileSpec::Wall(None)
-        } else {
-            TileSpec::FLOOR
-        };
-        specs.push(spec.unwrap_or(fallback));
+        specs.push(match guess {
+            None => known[id].clone().expect("every unknown symbol is guessed"),
+            // Its declaration has been reported. As floor, it can stand in for the start.
+            Some(guess) if !is_valid(id) && !guess.touches_outside => TileSpec::FLOOR,
+            Some(_) if !is_valid(id) => TileSpec::Wall(None),
+            Some(guess) => {
+                let spec = guess.meaning.to_spec(images);
+                if !is_outside_subject {
+                    issues.add(location, issue_for(&guess, known[id].is_some()));
+                    guesses.push(guess);
+                }
+                spec
+            }
+        });
     }
-    specs
+    (specs, guesses)
 }
 
-/// For each symbol, whether it is unknown and has a cell that borders the outside.
-fn unknowns_touching_outside(grid: &SymbolGrid, known: &[Option<TileSpec>]) -> Vec<bool> {
-    let mut touches_outside = vec![false; known.len()];
-    if !known.contains(&None) {
-        return touches_outside;
+fn issue_for(guess: &TileGuess, has_usual_meaning: bool) -> ParseIssueKind {
+    let &TileGuess {
+        symbol,
+        count,
+        meaning,
+        ..
+    } = guess;
+    if !has_usual_meaning {
+        return ParseIssueKind::UnknownCharacter {
+            symbol,
+            count,
+            guess: meaning,
+        };
     }
-    let is_void = |cell| matches!(known[grid.id_at(cell)], Some(TileSpec::Void));
-    for (cell, id) in grid.iter() {
-        if known[id].is_none() && cell.neighbours().into_iter().any(is_void) {
-            touches_outside[id] = true;
-        }
+    let usual = if symbol == 'K' {
+        TileMeaning::Key
+    } else {
+        TileMeaning::Goal
+    };
+    ParseIssueKind::DoubtfulCharacter {
+        symbol,
+        usual,
+        guess: meaning,
     }
-    touches_outside
 }
 
 /// A grid in which every symbol has a meaning, on its way to being a map.
@@ -146,6 +176,7 @@ impl MapBuilder<'_> {
             map,
             locations: self.grid.locations,
             leaks,
+            guesses: Vec::new(),
         })
     }
 

@@ -247,3 +247,45 @@ fn a_legend_leaves_nothing_undeclared() {
     );
     assert_eq!(errors(LEGEND, ParseMode::Strict), ["1:1 NotInSubject"]);
 }
+
+#[test]
+fn another_programs_key_is_a_warning_but_stray_text_is_an_error() {
+    let with = |line: &str| format!("{HEADER}{line}\n{ROOM}");
+    for line in ["MUSIC theme.wav", "DOOR_OPEN ./open.xpm", "speed 3"] {
+        assert_eq!(errors(&with(line), ParseMode::Normal), [""; 0], "{line}");
+        assert_eq!(
+            parse(&with(line), ParseMode::Normal, &[])
+                .issues
+                .listed
+                .len(),
+            1,
+            "{line}"
+        );
+        assert_eq!(
+            errors(&with(line), ParseMode::Strict),
+            ["7:1 UnknownKey"],
+            "{line}"
+        );
+    }
+    for line in ["MUSIC", "N ./north.png", "> hello"] {
+        assert_eq!(
+            errors(&with(line), ParseMode::Normal),
+            ["7:1 UnknownKey"],
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn long_spellings_name_the_floor_the_ceiling_the_door_and_the_sky() {
+    let parsed = parse_clean(&format!(
+        "{HEADER}FLOOR f.png\nCE c.png\nDOOR d.png\nSKYBOX k.png\n11111\n1N201\n11111"
+    ));
+    let look = parsed.appearance(1, 1);
+    let sky = parsed.map.as_ref().unwrap().parts().sky.unwrap();
+    assert_eq!(
+        [look.floor, look.ceiling.unwrap(), sky].map(|paint| parsed.path(paint)),
+        ["f.png", "c.png", "k.png"]
+    );
+    assert_eq!(parsed.faces(2, 1), ["d.png"; 4]);
+}

@@ -5,7 +5,7 @@ use crate::map::limits;
 
 #[test]
 fn one_run_reports_every_issue_at_its_location() {
-    let text = "NO n.png\nSO\nno m.png\nNORTH x\nWE w.png\nF 1,,3\nC 1,2,3x\n11111\n1NXS0\n11111\nDO d.png\n\nbye";
+    let text = "NO n.png\nSO\nno m.png\nNORTH\nWE w.png\nF 1,,3\nC 1,2,3x\n11111\n1NXS0\n11111\nDO d.png\n\nbye";
     let expected = [
         "2:1 NoValue",
         "3:1 RepeatedKey",

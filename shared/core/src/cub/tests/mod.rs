@@ -1,6 +1,7 @@
 //! Tests of the parser, and their helpers. An expected issue is written `line:column Kind`.
 
 mod dialects;
+mod guesses;
 mod issues;
 mod properties;
 

@@ -91,6 +91,7 @@ enum TileKind {
     Firepit(FireSpec),
     Fireball(FireSpec),
     Wanderer,
+    Flag(u8),
 }
 
 impl TileKind {
@@ -112,6 +113,7 @@ impl TileKind {
             live::TileKind::Firepit(fire) => Self::Firepit(FireSpec::from_live(fire)),
             live::TileKind::Fireball(fire) => Self::Fireball(FireSpec::from_live(fire)),
             live::TileKind::Wanderer => Self::Wanderer,
+            live::TileKind::Flag(number) => Self::Flag(number),
         }
     }
 
@@ -136,6 +138,7 @@ impl TileKind {
             Self::Firepit(fire) => live::TileKind::Firepit(fire.into_live()),
             Self::Fireball(fire) => live::TileKind::Fireball(fire.into_live()),
             Self::Wanderer => live::TileKind::Wanderer,
+            Self::Flag(number) => live::TileKind::Flag(number),
         }
     }
 }

@@ -17,7 +17,15 @@ const FLOOR = "#3a3566";
 /** @type {Record<string, string | undefined>} */
 const FILLS = { wall: "#8d88bd", obstacle: "#5c578c", door: "#a87048" };
 /** @type {Record<string, string | undefined>} */
-const MARKERS = { goal: "#f7c444", key: "#fff", checkpoint: "#6df5a8", lever: "#6fe0f0", portal: "#ff4fb4", fire: "#f56a1f" };
+const MARKERS = {
+  goal: "#f7c444",
+  key: "#fff",
+  checkpoint: "#6df5a8",
+  flag: "#ff9a2e",
+  lever: "#6fe0f0",
+  portal: "#ff4fb4",
+  fire: "#f56a1f",
+};
 
 const canvas = /** @type {HTMLCanvasElement} */ (byId("course"));
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));

@@ -51,11 +51,12 @@ function fieldRow(racer, state) {
   const absence = { here: "", away: "link lost", left: "left" }[racer.attendance];
   const isRacing = state.race?.stage === "race";
   const readiness = racer.ready && state.race?.stage !== "countdown" ? "✓" : "";
+  const progress = state.map?.flags ? `${racer.flags}/${state.map.flags} flags` : "";
   return {
     racer,
     place: racer.place,
     label: absence || driverLabel(racer) || (racer.out ? "out" : ""),
-    value: isRacing ? timeOf(racer) : readiness,
+    value: isRacing ? timeOf(racer) || progress : readiness,
     className: absence ? "absent" : racer.out ? "out" : racer.below_cut ? "below-cut" : "",
   };
 }

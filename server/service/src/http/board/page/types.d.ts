@@ -16,6 +16,8 @@ export interface FieldRow extends Racer {
   ready: boolean;
   out: boolean;
   below_cut: boolean;
+  /** How many of a tour's flags they have taken. */
+  flags: number;
   at: [number, number] | null;
   heading: number | null;
 }
@@ -50,7 +52,7 @@ export interface RoomList {
 /** `map`, `race` and `round` are null while the room is empty. */
 export interface State extends RoomList {
   racers: number;
-  map: { title: string; seed: string | null; width: number; height: number; start: number[] } | null;
+  map: { title: string; seed: string | null; width: number; height: number; start: number[]; flags: number } | null;
   race: Stage | null;
   round: Round | null;
   standings: FieldRow[];

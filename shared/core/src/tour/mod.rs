@@ -1,0 +1,129 @@
+//! A tour is a map with numbered flags, to be taken in order before the goal. It makes a race of a map
+//! that is crossed in a few seconds.
+//!
+//! Each flag goes as far as it can from the last one and from all the others, for as long as the way by it
+//! to the goal stays within the tour's length. The flags are part of the course that records are kept
+//! under, so their places are frozen: they depend on the map alone, and not on the solver or the autopilot.
+
+#[cfg(test)]
+mod tests;
+mod walks;
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use crate::geometry::Cell;
+use crate::map::{Map, Tile, TileId, TileKind, limits};
+use crate::time::Millis;
+use walks::{CELL_LENGTH, Length, Walks};
+
+/// A map whose par is under this is better raced as a tour.
+pub const SHORT_PAR: Millis = Millis(15_000);
+
+/// The length that a tour aims for, which takes about 38 seconds.
+const TOUR_LENGTH: Length = 270 * CELL_LENGTH;
+/// The length that flags add at least, to a map that is long as it is.
+const MIN_DETOUR: Length = 30 * CELL_LENGTH;
+const MIN_LEG: Length = 2 * CELL_LENGTH;
+const MAX_LEG: Length = 45 * CELL_LENGTH;
+/// How much more it counts to be far from every earlier flag than to be far from the last.
+const SPREAD_WEIGHT: Length = 4;
+/// A tour that is this near its length gets no more flags.
+const TOLERANCE: Length = 15 * CELL_LENGTH;
+
+/// The map as a tour. None if it has no goal, or no room for a flag.
+pub fn tour_of(map: &Map) -> Option<Map> {
+    map.goals().next()?;
+    let walks = Walks::with_keys_in_range(map, TOUR_LENGTH);
+    let to_goal = walks.distances(map.goals(), TOUR_LENGTH);
+    let direct = to_goal.get(&map.start().cell).copied();
+    // An automatic goal that is too far off moves to the tour's end. An author's goal stays.
+    let moves_goal = direct.is_none() && map.parts().goal_is_automatic;
+    let mut flags = match direct {
+        Some(direct) => place_flags(
+            map,
+            &walks,
+            Some(&to_goal),
+            TOUR_LENGTH.max(direct + MIN_DETOUR),
+        ),
+        None if moves_goal => place_flags(map, &walks, None, TOUR_LENGTH),
+        None => place_flags(map, &walks, None, 2 * MAX_LEG),
+    };
+    let goal = if moves_goal { flags.pop() } else { None };
+    if flags.is_empty() {
+        return None;
+    }
+
+    let mut parts = map.clone().into_parts();
+    if goal.is_some() {
+        for tile in parts
+            .tiles
+            .iter_mut()
+            .filter(|tile| tile.kind == TileKind::Goal)
+        {
+            tile.kind = TileKind::Floor;
+        }
+    }
+    let numbered = flags.into_iter().zip((0..).map(TileKind::Flag));
+    for (cell, kind) in numbered.chain(goal.map(|cell| (cell, TileKind::Goal))) {
+        let appearance = parts.tile(cell)?.appearance.clone();
+        let index = parts.index(cell)?;
+        parts.cells[index] = TileId(parts.tiles.len() as u16);
+        parts.tiles.push(Tile { kind, appearance });
+    }
+    // It fails if the map was at its limit of tiles or objects.
+    Map::try_from(parts).ok()
+}
+
+/// The flags of a tour of `length`. With `to_goal`, that includes the way from the last of them to the goal.
+fn place_flags(
+    map: &Map,
+    walks: &Walks,
+    to_goal: Option<&HashMap<Cell, Length>>,
+    mut length: Length,
+) -> Vec<Cell> {
+    let left_from = |cell: Cell| to_goal.map_or(Some(0), |distances| distances.get(&cell).copied());
+    let mut taken: HashSet<Cell> = map
+        .objects()
+        .iter()
+        .filter_map(|(_, kind)| kind.portal_exit())
+        .collect();
+    taken.insert(map.start().cell);
+    // A flag is taken from the next cell too, and a goal counts only on the way in.
+    taken.extend(map.goals().flat_map(Cell::neighbours));
+
+    let mut flags = Vec::new();
+    let mut at = map.start().cell;
+    let mut to_nearest_stop: HashMap<Cell, Length> = HashMap::new();
+    while flags.len() < limits::MAX_FLAGS {
+        let left = left_from(at).unwrap_or(0);
+        if left <= MAX_LEG && length < left + TOLERANCE {
+            break;
+        }
+        let mut best = None;
+        for (cell, leg) in walks.distances([at], MAX_LEG) {
+            let apart = to_nearest_stop.entry(cell).or_insert(leg);
+            *apart = leg.min(*apart);
+            let is_free = !taken.contains(&cell)
+                && !walks.is_in_line_of_fire(cell)
+                && map.tile(cell).is_some_and(is_plain_floor);
+            if is_free && leg >= MIN_LEG && left_from(cell).is_some_and(|left| leg + left <= length)
+            {
+                // A tie goes to the first in reading order.
+                best = best.max(Some((leg + SPREAD_WEIGHT * *apart, Reverse(cell), leg)));
+            }
+        }
+        let Some((_, Reverse(cell), leg)) = best else {
+            break;
+        };
+        flags.push(cell);
+        taken.insert(cell);
+        length -= leg;
+        at = cell;
+    }
+    flags
+}
+
+fn is_plain_floor(tile: &Tile) -> bool {
+    tile.kind == TileKind::Floor && tile.appearance.sprite.is_empty()
+}
