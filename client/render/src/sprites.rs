@@ -195,8 +195,10 @@ impl SpriteList {
             }
             TileKind::Goal if level.map().next_flag(scene.flags_taken).is_some() => return,
             // Only the next flag shows, and faintly the one after it.
-            TileKind::Flag(number) if number.wrapping_sub(scene.flags_taken) > 1 => return,
-            TileKind::Flag(number) => number == scene.flags_taken,
+            TileKind::Flag(numbers) => match numbers.next_after(scene.flags_taken) {
+                Some(number) if number - scene.flags_taken <= 1 => number == scene.flags_taken,
+                _ => return,
+            },
             TileKind::Checkpoint => scene.collected.contains(&cell),
             TileKind::Lever(circuit) => scene.live_circuits.contains(circuit),
             TileKind::Portal { opened_by, .. } => scene.live_circuits.opens_portal(opened_by),

@@ -51,10 +51,10 @@ impl Notices {
                 self.add(text, Colour::CORAL, Some(key), now);
             }
             FeedbackEvent::Own(RaceEvent::Checkpoint(cell, split)) => match map.kind(cell) {
-                TileKind::Flag(index) => {
+                TileKind::Flag(_) => {
                     // In a small room the flags come faster than their notices fade.
                     self.0.clear();
-                    self.show(format!("Flag {}  {split}", index + 1), FLAG_COLOUR, now);
+                    self.show(format!("Flag  {split}"), FLAG_COLOUR, now);
                 }
                 _ => self.show(format!("Checkpoint  {split}"), Colour::CYAN, now),
             },

@@ -192,8 +192,8 @@ impl TopDownMap {
                     draw_key(canvas, centre, radius, colour.rgb().into());
                 }
             }
-            MapMarker::Flag(index) => {
-                if index >= scene.flags_taken {
+            MapMarker::Flag(numbers) => {
+                if let Some(index) = numbers.next_after(scene.flags_taken) {
                     let colour = dim_unless(index == scene.flags_taken, FLAG_COLOUR);
                     if radius < MIN_NUMBERED_RADIUS {
                         canvas.disc(centre, radius, colour);

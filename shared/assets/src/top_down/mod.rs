@@ -7,7 +7,7 @@
 mod plot;
 
 use cubrace_core::geometry::Cell;
-use cubrace_core::map::{Circuit, CircuitSet, KeyColour, Map, TileKind};
+use cubrace_core::map::{Circuit, CircuitSet, FlagNumbers, KeyColour, Map, TileKind};
 use cubrace_core::solver::{Route, StepAction};
 
 pub use plot::plot;
@@ -47,8 +47,8 @@ pub enum MapMarker {
     FireballStart,
     /// Where a wanderer is when the race starts.
     WandererStart,
-    /// A tour's flag, numbered from 0.
-    Flag(u8),
+    /// A tour's flag.
+    Flag(FlagNumbers),
 }
 
 impl TopDownTile {
@@ -75,7 +75,7 @@ impl TopDownTile {
             }),
             TileKind::Fireball(_) => marked(MapMarker::FireballStart),
             TileKind::Wanderer => marked(MapMarker::WandererStart),
-            TileKind::Flag(number) => marked(MapMarker::Flag(number)),
+            TileKind::Flag(numbers) => marked(MapMarker::Flag(numbers)),
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::geometry::Cell;
 use crate::map::{CircuitSet, Map, TileKind};
 use crate::rng::Rng;
 use crate::sim::{Buttons, Input, OneShotAction, Racer, World};
-use crate::solver::{Route, RouteStep, StepAction};
+use crate::solver::{Route, StepAction};
 use crate::time::seconds;
 
 /// Steps of the route that get their detours at once. It is more than a dodge looks ahead.
@@ -200,15 +200,10 @@ impl Bot {
             self.respawn_index = self.nearest_recent_step(cell);
         }
         if std::mem::replace(&mut self.flags_taken, racer.flags) < racer.flags {
-            let is_taken_here = |step: &RouteStep| {
-                step.action == StepAction::TakeFlag && step.cell == racer.respawn.cell
-            };
-            self.respawn_index = self
-                .route
-                .steps()
-                .iter()
-                .position(is_taken_here)
-                .unwrap_or(self.respawn_index);
+            self.respawn_index = (self.route.steps().iter().enumerate())
+                .filter(|(_, step)| step.action == StepAction::TakeFlag)
+                .nth(usize::from(racer.flags) - 1)
+                .map_or(self.respawn_index, |(index, _)| index);
         }
     }
 

@@ -136,9 +136,7 @@ impl RouteFollower {
             StepAction::TakeKey => {
                 matches!(map.kind(step.cell), TileKind::Key(colour) if racer.keys.contains(colour))
             }
-            StepAction::TakeFlag => {
-                matches!(map.kind(step.cell), TileKind::Flag(number) if racer.flags > number)
-            }
+            StepAction::TakeFlag => map.next_flag(racer.flags) != Some(step.cell),
             StepAction::Enter => is_in_cell,
         };
         if is_complete {

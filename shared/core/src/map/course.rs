@@ -64,7 +64,7 @@ fn encode_kind(kind: TileKind) -> Option<Vec<u8>> {
         }
         TileKind::Firepit(fire) => encode_fire(10, fire),
         TileKind::Fireball(fire) => encode_fire(11, fire),
-        TileKind::Flag(number) => vec![12, number],
+        TileKind::Flag(numbers) => vec![12, numbers.first, numbers.flags_per_lap, numbers.laps],
     };
     Some(bytes)
 }

@@ -25,4 +25,4 @@ pub const MAX_PIXELS: usize = 8 << 20;
 pub const MAX_OTHER_LINES: usize = 100_000;
 
 /// The most flags in a tour.
-pub const MAX_FLAGS: usize = 32;
+pub const MAX_FLAGS: usize = 64;

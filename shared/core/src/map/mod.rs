@@ -17,7 +17,7 @@ pub use bitmap::{ArtSource, Bitmap};
 pub use key_colour::{KeyColour, KeySet};
 pub use level::{Level, LevelImage};
 pub use parts::{MapError, MapParts, SpawnPoint};
-pub use tile::{Circuit, CircuitSet, FireAim, FireSpec, Tile, TileId, TileKind};
+pub use tile::{Circuit, CircuitSet, FireAim, FireSpec, FlagNumbers, Tile, TileId, TileKind};
 
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -76,15 +76,18 @@ impl TryFrom<MapParts> for Map {
 fn flags_in_order(objects: &[(Cell, TileKind)]) -> Result<Vec<Cell>, MapError> {
     let mut flags = Vec::new();
     for &(cell, kind) in objects {
-        if let TileKind::Flag(number) = kind {
-            flags.push((number, cell));
+        if let TileKind::Flag(numbers) = kind {
+            flags.extend(numbers.all().map(|number| (number, cell)));
+        }
+        if flags.len() > limits::MAX_FLAGS {
+            return Err(MapError::BrokenReference);
         }
     }
     flags.sort_unstable();
     let is_numbered = (0..)
         .zip(&flags)
-        .all(|(expected, &(number, _))| u32::from(number) == expected);
-    if !is_numbered || flags.len() > limits::MAX_FLAGS {
+        .all(|(expected, &(number, _))| number == expected);
+    if !is_numbered {
         return Err(MapError::BrokenReference);
     }
     Ok(flags.into_iter().map(|(_, cell)| cell).collect())

@@ -46,8 +46,31 @@ pub enum TileKind {
     Fireball(FireSpec),
     /// A creature that roams the map, and has no effect on a race.
     Wanderer,
-    /// One of a tour's flags, numbered from 0. They must all be taken, in order, before a goal counts.
-    Flag(u8),
+    /// One of a tour's flags. They must all be taken, in order, before a goal counts.
+    Flag(FlagNumbers),
+}
+
+/// The numbers that one flag has, from 0: one for each lap of its tour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct FlagNumbers {
+    pub first: u8,
+    pub flags_per_lap: u8,
+    pub laps: u8,
+}
+
+impl FlagNumbers {
+    pub fn all(self) -> impl Iterator<Item = usize> {
+        (0..usize::from(self.laps))
+            .map(move |lap| usize::from(self.first) + lap * usize::from(self.flags_per_lap))
+    }
+
+    /// The number under which a racer who has `taken` flags will next take this one.
+    pub fn next_after(self, taken: u8) -> Option<u8> {
+        self.all()
+            .find(|&number| number >= usize::from(taken))?
+            .try_into()
+            .ok()
+    }
 }
 
 impl TileKind {

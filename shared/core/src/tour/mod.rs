@@ -2,7 +2,7 @@
 //! that is crossed in a few seconds.
 //!
 //! Each flag goes as far as it can from the last one and from all the others, for as long as the way by it
-//! to the goal stays within the tour's length. The flags are part of the course that records are kept
+//! to the goal stays within the tour's length. Where the room runs out, there are laps. The flags are part of the course that records are kept
 //! under, so their places are frozen: they depend on the map alone, and not on the solver or the autopilot.
 
 #[cfg(test)]
@@ -13,7 +13,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use crate::geometry::Cell;
-use crate::map::{Map, Tile, TileId, TileKind, limits};
+use crate::map::{FlagNumbers, Map, Tile, TileId, TileKind, limits};
 use crate::time::Millis;
 use walks::{CELL_LENGTH, Length, Walks};
 
@@ -31,6 +31,14 @@ const SPREAD_WEIGHT: Length = 4;
 /// A tour that is this near its length gets no more flags.
 const TOLERANCE: Length = 15 * CELL_LENGTH;
 
+const MAX_FLAGS_PER_LAP: usize = 32;
+
+/// A tour's flags, and how many times they are taken.
+struct Lap {
+    flags: Vec<Cell>,
+    count: u8,
+}
+
 /// The map as a tour. None if it has no goal, or no room for a flag.
 pub fn tour_of(map: &Map) -> Option<Map> {
     map.goals().next()?;
@@ -39,7 +47,10 @@ pub fn tour_of(map: &Map) -> Option<Map> {
     let direct = to_goal.get(&map.start().cell).copied();
     // An automatic goal that is too far off moves to the tour's end. An author's goal stays.
     let moves_goal = direct.is_none() && map.parts().goal_is_automatic;
-    let mut flags = match direct {
+    let Lap {
+        mut flags,
+        count: laps,
+    } = match direct {
         Some(direct) => place_flags(
             map,
             &walks,
@@ -64,7 +75,14 @@ pub fn tour_of(map: &Map) -> Option<Map> {
             tile.kind = TileKind::Floor;
         }
     }
-    let numbered = flags.into_iter().zip((0..).map(TileKind::Flag));
+    let flags_per_lap = flags.len() as u8;
+    let numbered = flags.into_iter().zip((0..).map(|first| {
+        TileKind::Flag(FlagNumbers {
+            first,
+            flags_per_lap,
+            laps,
+        })
+    }));
     for (cell, kind) in numbered.chain(goal.map(|cell| (cell, TileKind::Goal))) {
         let appearance = parts.tile(cell)?.appearance.clone();
         let index = parts.index(cell)?;
@@ -80,8 +98,9 @@ fn place_flags(
     map: &Map,
     walks: &Walks,
     to_goal: Option<&HashMap<Cell, Length>>,
-    mut length: Length,
-) -> Vec<Cell> {
+    whole_length: Length,
+) -> Lap {
+    let mut length = whole_length;
     let left_from = |cell: Cell| to_goal.map_or(Some(0), |distances| distances.get(&cell).copied());
     let mut taken: HashSet<Cell> = map
         .objects()
@@ -95,7 +114,7 @@ fn place_flags(
     let mut flags = Vec::new();
     let mut at = map.start().cell;
     let mut to_nearest_stop: HashMap<Cell, Length> = HashMap::new();
-    while flags.len() < limits::MAX_FLAGS {
+    while flags.len() < MAX_FLAGS_PER_LAP {
         let left = left_from(at).unwrap_or(0);
         if left <= MAX_LEG && length < left + TOLERANCE {
             break;
@@ -121,7 +140,16 @@ fn place_flags(
         length -= leg;
         at = cell;
     }
-    flags
+    let count = match flags.len() {
+        0 | 1 => 1,
+        per_lap => {
+            (whole_length / (whole_length - length)).min((limits::MAX_FLAGS / per_lap) as Length)
+        }
+    };
+    Lap {
+        flags,
+        count: count as u8,
+    }
 }
 
 fn is_plain_floor(tile: &Tile) -> bool {

@@ -29,7 +29,7 @@ fn par_seconds(map: &Map) -> u64 {
 fn the_flags_of_a_map_never_change() {
     let map = tour(ROOMS);
 
-    assert_eq!(format!("{:.16}", map.course_hash()), "3d6af51c336c3251");
+    assert_eq!(format!("{:.16}", map.course_hash()), "7fe61ee3343ed897");
 }
 
 #[test]
@@ -139,4 +139,13 @@ fn a_tour_keeps_out_of_a_corridor_that_is_under_fire() {
     let rows: HashSet<_> = flags.map(|(cell, _)| cell.y).collect();
     assert_eq!(rows, HashSet::from([1, 3]));
     assert!(par_seconds(&map) > 0);
+}
+
+#[test]
+fn a_small_room_gets_laps() {
+    let map = tour("11111\n1N001\n10001\n10001\n10001\n10001\n10001\n10001\n11111");
+
+    let places: HashSet<_> = map.flags().iter().collect();
+    assert!(map.flags().len() >= 2 * places.len());
+    assert!((20..=45).contains(&par_seconds(&map)));
 }

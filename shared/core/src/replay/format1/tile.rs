@@ -91,7 +91,11 @@ enum TileKind {
     Firepit(FireSpec),
     Fireball(FireSpec),
     Wanderer,
-    Flag(u8),
+    Flag {
+        first: u8,
+        flags_per_lap: u8,
+        laps: u8,
+    },
 }
 
 impl TileKind {
@@ -113,7 +117,11 @@ impl TileKind {
             live::TileKind::Firepit(fire) => Self::Firepit(FireSpec::from_live(fire)),
             live::TileKind::Fireball(fire) => Self::Fireball(FireSpec::from_live(fire)),
             live::TileKind::Wanderer => Self::Wanderer,
-            live::TileKind::Flag(number) => Self::Flag(number),
+            live::TileKind::Flag(numbers) => Self::Flag {
+                first: numbers.first,
+                flags_per_lap: numbers.flags_per_lap,
+                laps: numbers.laps,
+            },
         }
     }
 
@@ -138,7 +146,15 @@ impl TileKind {
             Self::Firepit(fire) => live::TileKind::Firepit(fire.into_live()),
             Self::Fireball(fire) => live::TileKind::Fireball(fire.into_live()),
             Self::Wanderer => live::TileKind::Wanderer,
-            Self::Flag(number) => live::TileKind::Flag(number),
+            Self::Flag {
+                first,
+                flags_per_lap,
+                laps,
+            } => live::TileKind::Flag(live::FlagNumbers {
+                first,
+                flags_per_lap,
+                laps,
+            }),
         }
     }
 }
