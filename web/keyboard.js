@@ -12,7 +12,11 @@ const BROWSER_KEYS = new Set(["F5", "F11", "F12"]);
 export function listenToKeyboard(game, mouse) {
   addEventListener("keydown", (event) => {
     const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !/^(Control|Alt)/.test(event.code);
-    if (event.target instanceof HTMLInputElement || isShortcut || BROWSER_KEYS.has(event.code)) return;
+    if (event.target instanceof HTMLInputElement || BROWSER_KEYS.has(event.code)) return;
+    if (isShortcut) {
+      if (!event.altKey && event.key.length === 1 && game.shortcut(event.key, event.shiftKey)) event.preventDefault();
+      return;
+    }
     event.preventDefault();
     const typed = [...event.key].length === 1 ? event.key : "";
     game.keyDown(event.code, typed, event.repeat, event.shiftKey);
@@ -26,7 +30,10 @@ export function listenToKeyboard(game, mouse) {
   });
   addEventListener("blur", () => game.focusLost());
   document.addEventListener("visibilitychange", () => {
-    if (document.hidden) game.focusLost();
+    if (document.hidden) {
+      game.focusLost();
+      game.keepUnsavedWork();
+    }
     game.poll();
   });
 }

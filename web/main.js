@@ -34,6 +34,9 @@ function run(game) {
   onArtArrived(() => game.artArrived());
   onFiles((files) => game.openFiles(files));
   setInterval(() => game.poll(), POLL_MS);
+  addEventListener("beforeunload", (event) => {
+    if (game.keepUnsavedWork()) event.preventDefault();
+  });
 
   function frame() {
     gamepad.poll();

@@ -22,12 +22,12 @@ export class MouseInput {
       else game.mouseMoved(event.clientX, event.clientY);
     });
     canvas.addEventListener("mousedown", (event) => {
-      if (event.button !== 0) return;
+      if (event.button !== 0) return game.panButton(true);
       if (!this.#isLocked()) game.mouseMoved(event.clientX, event.clientY);
       game.mouseButton(true);
       this.lockIfWanted();
     });
-    addEventListener("mouseup", () => game.mouseButton(false));
+    addEventListener("mouseup", (event) => (event.button === 0 ? game.mouseButton(false) : game.panButton(false)));
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     canvas.addEventListener("wheel", (event) => this.#scroll(event), { passive: true });
     document.addEventListener("pointerlockchange", () => {

@@ -7,6 +7,7 @@ const LIMITS = new Map([
   ["levels", { count: 64, bytes: 128 << 20 }],
   ["replays", { count: 500, bytes: 256 << 20 }],
   ["bests", { count: Infinity, bytes: Infinity }],
+  ["drafts", { count: Infinity, bytes: Infinity }],
 ]);
 
 /** @type {Promise<IDBDatabase> | undefined} */
@@ -53,14 +54,24 @@ function resultOf(request) {
 }
 
 async function openDatabase() {
-  const request = indexedDB.open("cubrace", 1);
+  const request = indexedDB.open("cubrace", 2);
   request.onupgradeneeded = () => {
     for (const name of LIMITS.keys()) {
+      if (request.result.objectStoreNames.contains(name)) continue;
       // The index gives each blob's age and size without reading it.
       request.result.createObjectStore(name, { keyPath: "key" }).createIndex("age", ["savedAt", "size"]);
     }
   };
-  return resultOf(request);
+  const database = await Promise.race([
+    resultOf(request),
+    /** @type {Promise<never>} */ (
+      new Promise((_, reject) => {
+        request.onblocked = () => reject(new Error("an older tab of the game is open"));
+      })
+    ),
+  ]);
+  database.onversionchange = () => database.close();
+  return database;
 }
 
 /**
@@ -123,6 +134,14 @@ export async function writeBlob(name, key, bytes) {
     store.transaction.oncomplete = resolve;
     store.transaction.onabort = () => reject(store.transaction.error);
   });
+}
+
+/**
+ * @param {string} name
+ * @param {string} key
+ */
+export async function deleteBlob(name, key) {
+  await resultOf((await openStore(name, "readwrite")).delete(key));
 }
 
 /** @param {IDBObjectStore} store */

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use cubrace_assets::{LoadOptions, MapRef, TourChoice, decode_image};
-use cubrace_core::cub::{self, ParseMode};
+use cubrace_core::cub::{self, MapDocument, ParseMode};
 use cubrace_core::digest::Digest;
 use cubrace_core::solver;
 use cubrace_native::maps::{self, TrackedMap};
@@ -178,4 +178,17 @@ fn the_autopilot_finishes_every_map_that_opens() {
         finished += usize::from(loaded.par.is_some());
     }
     assert!(finished > 0);
+}
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn the_editor_opens_every_map_and_saves_it_unchanged() {
+    for row in table("expected.tsv") {
+        let Ok(bytes) = fs::read(corpus().join("maps").join(&row[0])) else {
+            continue;
+        };
+        let document =
+            MapDocument::from_bytes(&bytes).unwrap_or_else(|limit| panic!("{}: {limit}", row[0]));
+        assert!(document.to_bytes() == bytes, "{}", row[0]);
+    }
 }

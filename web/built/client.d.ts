@@ -20,6 +20,10 @@ export class WebGame {
     frame(): boolean;
     gamepad(right: number, down: number, turn: number, buttons: number): void;
     /**
+     * Stores the editor's draft at once, and returns whether it has unsaved work.
+     */
+    keepUnsavedWork(): boolean;
+    /**
      * Takes a `KeyboardEvent`'s `code`, and what it types.
      */
     keyDown(code: string, typed: string, is_repeat: boolean, has_modifier: boolean): void;
@@ -39,6 +43,7 @@ export class WebGame {
      * Takes the files that were dropped or picked.
      */
     openFiles(given: import('../files.js').GivenFiles): void;
+    panButton(is_down: boolean): void;
     /**
      * Does all that is due but the drawing. A hidden page gets only this.
      */
@@ -47,6 +52,10 @@ export class WebGame {
      * Takes the window's size and its four safe-area insets, in points.
      */
     resize(width: number, height: number, device_pixel_ratio: number, insets: Float32Array | number[]): void;
+    /**
+     * Takes a letter that is pressed with Ctrl or Command. Returns whether it is the game's to handle.
+     */
+    shortcut(letter: string, has_shift: boolean): boolean;
     /**
      * The text fields in the last frame, as JSON.
      */
@@ -76,6 +85,7 @@ export interface InitOutput {
     readonly webgame_focusLost: (a: number) => void;
     readonly webgame_frame: (a: number) => number;
     readonly webgame_gamepad: (a: number, b: number, c: number, d: number, e: number) => void;
+    readonly webgame_keepUnsavedWork: (a: number) => number;
     readonly webgame_keyDown: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => void;
     readonly webgame_keyUp: (a: number, b: number, c: number) => void;
     readonly webgame_look: (a: number, b: number) => void;
@@ -84,8 +94,10 @@ export interface InitOutput {
     readonly webgame_mouseReleased: (a: number) => void;
     readonly webgame_new: (a: number, b: number, c: number, d: number) => [number, number, number];
     readonly webgame_openFiles: (a: number, b: any) => void;
+    readonly webgame_panButton: (a: number, b: number) => void;
     readonly webgame_poll: (a: number) => void;
     readonly webgame_resize: (a: number, b: number, c: number, d: number, e: number, f: number) => void;
+    readonly webgame_shortcut: (a: number, b: number, c: number) => number;
     readonly webgame_textFields: (a: number) => [number, number];
     readonly webgame_touch: (a: number, b: number, c: number, d: number, e: number, f: number) => void;
     readonly webgame_wantsMouse: (a: number) => number;

@@ -1,11 +1,11 @@
 /* @ts-self-types="./client.d.ts" */
 import { artBytes, artNames, hasArt } from '../art.js';
 import { fillRandom, gameName, print, serverAddress, urlParameter } from '../environment.js';
-import { pickFiles } from '../files.js';
+import { pickFiles, saveFile } from '../files.js';
 import { present, showMessage } from '../screen.js';
 import { GameSocket } from '../socket.js';
 import { defineSound, playSound } from '../sound.js';
-import { listBlobs, readAllBlobs, readBlob, readCachedBlob, readText, writeBlob, writeText } from '../storage.js';
+import { deleteBlob, listBlobs, readAllBlobs, readBlob, readCachedBlob, readText, writeBlob, writeText } from '../storage.js';
 import * as import1 from "../screen.js"
 import * as import2 from "../environment.js"
 import * as import3 from "../screen.js"
@@ -81,6 +81,14 @@ export class WebGame {
      */
     gamepad(right, down, turn, buttons) {
         wasm.webgame_gamepad(this.__wbg_ptr, right, down, turn, buttons);
+    }
+    /**
+     * Stores the editor's draft at once, and returns whether it has unsaved work.
+     * @returns {boolean}
+     */
+    keepUnsavedWork() {
+        const ret = wasm.webgame_keepUnsavedWork(this.__wbg_ptr);
+        return ret !== 0;
     }
     /**
      * Takes a `KeyboardEvent`'s `code`, and what it types.
@@ -169,6 +177,12 @@ export class WebGame {
         wasm.webgame_openFiles(this.__wbg_ptr, given);
     }
     /**
+     * @param {boolean} is_down
+     */
+    panButton(is_down) {
+        wasm.webgame_panButton(this.__wbg_ptr, is_down);
+    }
+    /**
      * Does all that is due but the drawing. A hidden page gets only this.
      */
     poll() {
@@ -188,6 +202,18 @@ export class WebGame {
         const ptr0 = passArrayF32ToWasm0(insets, wasm.__wbindgen_malloc);
         const len0 = WASM_VECTOR_LEN;
         wasm.webgame_resize(this.__wbg_ptr, val2, val3, val4, ptr0, len0);
+    }
+    /**
+     * Takes a letter that is pressed with Ctrl or Command. Returns whether it is the game's to handle.
+     * @param {string} letter
+     * @param {boolean} has_shift
+     * @returns {boolean}
+     */
+    shortcut(letter, has_shift) {
+        const char0 = letter.codePointAt(0);
+        _assertChar(char0);
+        const ret = wasm.webgame_shortcut(this.__wbg_ptr, char0, has_shift);
+        return ret !== 0;
     }
     /**
      * The text fields in the last frame, as JSON.
@@ -307,6 +333,10 @@ function __wbg_get_imports() {
         __wbg_defineSound_4ef6b13484d80e52: function(arg0, arg1, arg2, arg3) {
             defineSound(arg0 >>> 0, getArrayF32FromWasm0(arg1, arg2), arg3);
         },
+        __wbg_deleteBlob_015f45e3b0720f62: function() { return handleError(function (arg0, arg1, arg2, arg3) {
+            const ret = deleteBlob(getStringFromWasm0(arg0, arg1), getStringFromWasm0(arg2, arg3));
+            return ret;
+        }, arguments); },
         __wbg_fillRandom_a2db2ed8c9d647d7: function(arg0, arg1) {
             fillRandom(getArrayU8FromWasm0(arg0, arg1));
         },
@@ -448,6 +478,11 @@ function __wbg_get_imports() {
             const ret = Promise.resolve(arg0);
             return ret;
         },
+        __wbg_saveFile_e6a50252ed7543aa: function(arg0, arg1, arg2, arg3) {
+            var v0 = getArrayU8FromWasm0(arg2, arg3).slice();
+            wasm.__wbindgen_free(arg2, arg3 * 1, 1);
+            saveFile(getStringFromWasm0(arg0, arg1), v0);
+        },
         __wbg_send_69decd8740c10901: function(arg0, arg1, arg2) {
             arg0.send(getArrayU8FromWasm0(arg1, arg2));
         },
@@ -502,7 +537,7 @@ function __wbg_get_imports() {
             writeText(getStringFromWasm0(arg0, arg1), getStringFromWasm0(arg2, arg3), arg4 === 0 ? undefined : getStringFromWasm0(arg4, arg5));
         }, arguments); },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref], shim_idx: 219, ret: Result(Unit), inner_ret: Some(Result(Unit)) }, mutable: true }) -> Externref`.
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref], shim_idx: 249, ret: Result(Unit), inner_ret: Some(Result(Unit)) }, mutable: true }) -> Externref`.
             const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__hf522d59af173eaa7);
             return ret;
         },
@@ -554,6 +589,10 @@ function addToExternrefTable0(obj) {
     const idx = wasm.__externref_table_alloc();
     wasm.__wbindgen_externrefs.set(idx, obj);
     return idx;
+}
+
+function _assertChar(c) {
+    if (typeof(c) === 'number' && (c >= 0x110000 || (c >= 0xD800 && c < 0xE000))) throw new Error(`expected a valid Unicode scalar value, found ${c}`);
 }
 
 const CLOSURE_DTORS = (typeof FinalizationRegistry === 'undefined')

@@ -190,7 +190,7 @@ pub fn draw_thumbnail(level: &Arc<Level>, bundle: &AssetBundle) -> Option<Pictur
         width,
         height,
     };
-    let level = level_art::prepare(level, bundle)?;
+    let level = level_art::prepare(level, bundle, None)?;
     Renderer::new(Some(1)).draw(&level, &scene, RenderOptions::default(), &mut frame);
     Some(Picture::from_frame(width, pixels))
 }

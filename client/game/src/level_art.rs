@@ -7,14 +7,22 @@ use cubrace_assets::bundle::AssetBundle;
 use cubrace_core::map::{ArtSource, Bitmap, Level};
 use cubrace_render::RenderLevel;
 
-/// Prepares a level for the renderer. None while any of its art is pending.
-pub fn prepare(level: &Arc<Level>, bundle: &AssetBundle) -> Option<RenderLevel> {
+/// Prepares a level for the renderer, with what textures it can of the `previous` one. None while
+/// any of its art is pending.
+pub fn prepare(
+    level: &Arc<Level>,
+    bundle: &AssetBundle,
+    previous: Option<RenderLevel>,
+) -> Option<RenderLevel> {
     let art = TrackedArt {
         bundle,
         decodes: true,
         is_pending: Cell::new(false),
     };
-    let prepared = RenderLevel::new(level.clone(), &art);
+    let prepared = match previous {
+        Some(previous) => previous.rebuilt_for(level.clone(), &art),
+        None => RenderLevel::new(level.clone(), &art),
+    };
     (!art.is_pending.get()).then_some(prepared)
 }
 

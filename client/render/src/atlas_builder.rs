@@ -60,11 +60,21 @@ pub struct AtlasBuilder<'a> {
     /// How many times the level's own images are halved.
     halvings: u32,
     atlas: Atlas,
-    cache: HashMap<(TextureSource, Layout), Animation>,
+    cache: TextureCache,
 }
 
+/// What an atlas holds, by where it came from.
+#[derive(Default)]
+pub struct TextureCache(HashMap<(TextureSource, Layout), Animation>);
+
 impl<'a> AtlasBuilder<'a> {
-    pub fn new(level: &'a Level, bundle: &'a dyn ArtSource) -> Self {
+    /// Adds to an atlas that is empty, or was built for a level with the same images.
+    pub fn new(
+        level: &'a Level,
+        bundle: &'a dyn ArtSource,
+        atlas: Atlas,
+        cache: TextureCache,
+    ) -> Self {
         let halvings = (0..)
             .find(|&halvings| texels_needed(level, halvings) <= MAX_TEXELS)
             .unwrap_or(0);
@@ -72,14 +82,14 @@ impl<'a> AtlasBuilder<'a> {
             level,
             bundle,
             halvings,
-            atlas: Atlas::new(),
-            cache: HashMap::new(),
+            atlas,
+            cache,
         }
     }
 
-    pub fn into_atlas(mut self) -> Atlas {
+    pub fn finish(mut self) -> (Atlas, TextureCache) {
         self.atlas.shrink_to_fit();
-        self.atlas
+        (self.atlas, self.cache)
     }
 
     pub fn source(&self, paint: Paint) -> TextureSource {
@@ -116,7 +126,7 @@ impl<'a> AtlasBuilder<'a> {
     /// The textures of `source` in `layout`, which are added to the atlas on first use.
     fn textures(&mut self, source: TextureSource, layout: Layout) -> Animation {
         let key = (source, layout);
-        if let Some(textures) = self.cache.get(&key) {
+        if let Some(textures) = self.cache.0.get(&key) {
             return textures.clone();
         }
         let (source, _) = &key;
@@ -137,7 +147,7 @@ impl<'a> AtlasBuilder<'a> {
             .into_iter()
             .map(|image| self.atlas.add(image))
             .collect();
-        self.cache.insert(key, textures.clone());
+        self.cache.0.insert(key, textures.clone());
         textures
     }
 

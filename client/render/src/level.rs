@@ -6,7 +6,9 @@ use cubrace_core::geometry::Cell;
 use cubrace_core::map::{ArtSource, KeyColour, Level, Map, Paint, Rgb, Tile, TileKind, limits};
 
 use crate::atlas::{Atlas, Texture};
-use crate::atlas_builder::{Animation, AtlasBuilder, FlatTexture, RACER_SHEET, TextureSource};
+use crate::atlas_builder::{
+    Animation, AtlasBuilder, FlatTexture, RACER_SHEET, TextureCache, TextureSource,
+};
 use crate::sky::Sky;
 
 const DEFAULT_WALL_COLOUR: Rgb = Rgb([128; 3]);
@@ -15,6 +17,7 @@ const DEFAULT_WALL_COLOUR: Rgb = Rgb([128; 3]);
 pub struct RenderLevel {
     level: Arc<Level>,
     pub(super) atlas: Atlas,
+    cache: TextureCache,
     /// The material of each tile, indexed by `TileId`.
     materials: Vec<TileMaterial>,
     /// What lies beyond the grid.
@@ -76,8 +79,21 @@ pub struct TileMaterial {
 impl RenderLevel {
     /// Decodes the bundled art that `level` uses, and builds every texture's mipmaps.
     pub fn new(level: Arc<Level>, bundle: &dyn ArtSource) -> Self {
+        Self::build(level, bundle, Atlas::new(), TextureCache::default())
+    }
+
+    /// As [`Self::new`], but much quicker if `level` has the same images as this one, as after most edits.
+    pub fn rebuilt_for(self, level: Arc<Level>, bundle: &dyn ArtSource) -> Self {
+        if level.images() == self.level.images() {
+            return Self::build(level, bundle, self.atlas, self.cache);
+        }
+        drop(self);
+        Self::new(level, bundle)
+    }
+
+    fn build(level: Arc<Level>, bundle: &dyn ArtSource, atlas: Atlas, cache: TextureCache) -> Self {
         let map = level.map();
-        let mut builder = AtlasBuilder::new(&level, bundle);
+        let mut builder = AtlasBuilder::new(&level, bundle, atlas, cache);
         let start_tile = map
             .tile(map.start().cell)
             .expect("the start is on the grid");
@@ -117,14 +133,16 @@ impl RenderLevel {
             builder.sprite(bundled_if(has_fires, "sprite/fireball")),
             builder.sprite(bundled_if(has_fires, "sprite/fireball-harmless")),
         ];
+        let (atlas, cache) = builder.finish();
         Self {
+            cache,
             sky,
             jamb,
             racer,
             fireballs,
             wanderers: wanderer_homes(map),
             portals: portal_pairs(map),
-            atlas: builder.into_atlas(),
+            atlas,
             materials,
             outside,
             uniform_flats,

@@ -13,12 +13,14 @@ use cubrace_core::protocol::web_socket::BrowserKey;
 use cubrace_core::replay::Replay;
 use cubrace_game::app::App;
 use cubrace_game::campaign::{draw_thumbnail, load_courses};
+use cubrace_game::editor::EditorEvent;
 use cubrace_game::platform::{
     FilePicker, PlatformEvent, PlatformRequest, ReplaySummary, name_of_copy,
 };
 use wasm_bindgen_futures::spawn_local;
 
 use crate::bundle::{self, BUNDLE};
+use crate::editor;
 use crate::files::OpenedFiles;
 use crate::options::UrlOptions;
 use crate::page::{self, GivenFiles};
@@ -95,15 +97,23 @@ impl WebExecutor {
         }
     }
 
-    pub fn open_files(&self, given: GivenFiles) {
+    pub fn open_files(&self, given: GivenFiles, is_for_editor: bool) {
         let files = self.files.clone();
         self.inbox.spawn(async move {
-            let playable = OpenedFiles::open(given).await.and_then(|opened| {
-                let playable = opened.playable()?;
+            let opened = match OpenedFiles::open(given).await {
+                Ok(opened) => opened,
+                Err(error) if is_for_editor => return Some(PlatformEvent::NotOpened(error)),
+                Err(error) => return Some(PlatformEvent::FilesOpened(Err(error))),
+            };
+            let event = if is_for_editor {
+                PlatformEvent::Editor(EditorEvent::FilesGiven(opened.paths().to_vec()))
+            } else {
+                PlatformEvent::FilesOpened(opened.playable())
+            };
+            if !matches!(event, PlatformEvent::FilesOpened(Err(_))) {
                 files.replace(Rc::new(opened));
-                Ok(playable)
-            });
-            Some(PlatformEvent::FilesOpened(playable))
+            }
+            Some(event)
         });
     }
 
@@ -174,6 +184,7 @@ impl WebExecutor {
                 );
                 inbox.send(PlatformEvent::CopySaved(Ok(IN_DOWNLOADS.into())));
             }
+            PlatformRequest::Editor(request) => editor::execute(request, self.files(), inbox),
             PlatformRequest::PickFiles(picker) => page::pick_files(picker == FilePicker::Folder),
             PlatformRequest::Reload => page::reload(),
             // Only the desktop's menu asks for these.

@@ -73,6 +73,15 @@ impl OpenedFiles {
         Ok(playable)
     }
 
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
+    /// The file that a path in `map` means.
+    pub fn find_image(&self, map: &Path, written: &str) -> Option<PathBuf> {
+        FileSet::new(self.paths.clone()).find_image(map, written)
+    }
+
     pub fn contains(&self, path: &Path) -> bool {
         self.paths.iter().any(|own| own == path)
     }
@@ -110,7 +119,7 @@ impl OpenedFiles {
         Replay::from_bytes(&bytes).map_err(|error| error.to_string())
     }
 
-    async fn read(&self, path: &Path, limit: u64) -> Result<Vec<u8>, String> {
+    pub async fn read(&self, path: &Path, limit: u64) -> Result<Vec<u8>, String> {
         match &self.source {
             FileSource::None => Err("it is no longer open".into()),
             FileSource::Zip(zip) => zip.read(path, limit).map_err(|error| error.to_string()),

@@ -11,6 +11,7 @@
 
 mod bench;
 mod bundle;
+mod editor;
 mod executor;
 mod files;
 mod game;

@@ -92,6 +92,9 @@ extern "C" {
     pub async fn read_cached_blob(store: &str, key: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_name = writeBlob)]
     pub async fn write_blob(store: &str, key: &str, bytes: Vec<u8>) -> Result<(), JsValue>;
+    #[wasm_bindgen(catch, js_name = deleteBlob)]
+    pub async fn delete_blob(store: &str, key: &str) -> Result<(), JsValue>;
+
     /// Gives an array of the keys, newest first.
     #[wasm_bindgen(catch, js_name = listBlobs)]
     pub async fn list_blobs(store: &str) -> Result<JsValue, JsValue>;

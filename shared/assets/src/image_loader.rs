@@ -1,11 +1,12 @@
 //! [`ImageLoader`] finds a map's images, decodes them, and scales them down to what a level may carry.
 
 use std::collections::HashMap;
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use cubrace_core::cub::{ART_PREFIX, ImageRef, ImageRole};
-use cubrace_core::map::limits;
-use image::DynamicImage;
+use cubrace_core::map::{Bitmap, limits};
+use image::{DynamicImage, RgbaImage};
 
 use crate::bundle::AssetBundle;
 use crate::decode::decode_file;
@@ -120,11 +121,9 @@ impl<'a, Source: ImageSource> ImageLoader<'a, Source> {
                 LoadIssue::IncompleteImage(written.into()),
             );
         }
-        let mut image = DynamicImage::from(shrink_to_fit(decoded.image, max_side));
-        image.apply_orientation(decoded.orientation);
-
-        let index = self.images.add_decoded(image.into_rgba8());
-        if !self.may_share(&file, decoded.is_jpeg) {
+        let may_share = self.may_share(&file, decoded.is_jpeg);
+        let index = self.images.add_decoded(fit(decoded, max_side));
+        if !may_share {
             let private = PrivateImage {
                 file: file.clone(),
                 placeholder: placeholder_art(reference.role),
@@ -154,15 +153,33 @@ impl<'a, Source: ImageSource> ImageLoader<'a, Source> {
     }
 }
 
+/// Decodes an image file by itself, at the size that a level keeps of a wall.
+pub fn decode_texture(file: &Path, bytes: &[u8]) -> Result<Bitmap, ImageLoadError> {
+    let decoded = decode_file(file, Cursor::new(bytes))?;
+    let image = fit(decoded, MAX_TEXTURE_SIDE);
+    Ok(Bitmap {
+        width: image.width(),
+        height: image.height(),
+        rgba: image.into_raw(),
+    })
+}
+
+/// The image within `max_side`, and the right way up.
+fn fit(decoded: DecodedImage, max_side: u32) -> RgbaImage {
+    let mut image = DynamicImage::from(shrink_to_fit(decoded.image, max_side));
+    image.apply_orientation(decoded.orientation);
+    image.into_rgba8()
+}
+
 /// The name in a path such as `art:wall/stone`. None if the path is a file's.
-pub(crate) fn art_name(written: &str) -> Option<String> {
+pub fn art_name(written: &str) -> Option<String> {
     let lower_case = written.to_ascii_lowercase();
     let name = lower_case.strip_prefix(ART_PREFIX)?;
     Some(name.replace('\\', "/"))
 }
 
 /// The bundled art that stands in for an image that is unusable or withheld.
-fn placeholder_art(role: ImageRole) -> &'static str {
+pub fn placeholder_art(role: ImageRole) -> &'static str {
     match role {
         ImageRole::Sprite => "prop/barrel",
         ImageRole::Floor => "floor/stone",

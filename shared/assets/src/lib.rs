@@ -41,8 +41,9 @@ pub use built_in::{FRESH_SEEDS, load_built_in};
 pub use bundled_levels::{
     campaign, crowd_levels, find_bundled, is_bundled_stem, load_bundled, no_such_map,
 };
-pub use decode::{DecodedImage, ImageLoadError, decode_image};
+pub use decode::{DecodedImage, ImageLoadError, MAX_IMAGE_FILE_BYTES, decode_image};
 pub use diagnostics::{Diagnostic, Diagnostics};
+pub use image_loader::{art_name, decode_texture, placeholder_art};
 pub use image_source::{ImageSource, NoImageFiles};
 pub use issue::LoadIssue;
 pub use load::{MAX_MAP_BYTES, load_map};

@@ -7,10 +7,10 @@
 import sys
 from pathlib import Path
 
-from tests.system.browser import joining, playing, solo
+from tests.system.browser import editing, joining, playing, solo
 from tests.system.browser.rig import chromium, guest_network, rig
 
-SCENARIOS = [*joining.SCENARIOS, *playing.SCENARIOS, *solo.SCENARIOS]
+SCENARIOS = [*joining.SCENARIOS, *playing.SCENARIOS, *solo.SCENARIOS, *editing.SCENARIOS]
 
 if __name__ == "__main__":
     binaries, *wanted = sys.argv[1:]

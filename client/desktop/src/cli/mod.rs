@@ -27,6 +27,7 @@ Examples:
   client --host --password sesame          play, and serve fresh mazes to the LAN
   client --connect 192.168.1.20            join a game by its address
   client --solo maze:7 --headless --autopilot --races 1 --json
+  client --edit my.cub                     make a map, or change one
   client shot my.cub -o my.png             save one frame
 
 A MAP is a .cub file, a folder of them, a bundled level's name, maze, or maze:SEED[:WxH].

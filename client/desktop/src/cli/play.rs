@@ -1,12 +1,13 @@
-//! `client`, `client --solo`, `--host`, `--connect` and `--watch`.
+//! `client`, `client --solo`, `--host`, `--connect`, `--watch` and `--edit`.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::ArgGroup;
 use cubrace_assets::bundle::AssetBundle;
+use cubrace_assets::has_cub_extension;
 use cubrace_core::protocol::DisconnectReason;
 use cubrace_game::frame_size::FrameSize;
 use cubrace_game::session::{Pilot, Script};
@@ -25,7 +26,7 @@ use crate::settings_file;
 use crate::window::{self, StartScreen, console};
 
 #[derive(clap::Args)]
-#[command(group(ArgGroup::new("screen").args(["solo", "host", "connect", "watch"])))]
+#[command(group(ArgGroup::new("screen").args(["solo", "host", "connect", "watch", "edit"])))]
 #[command(group(ArgGroup::new("local").args(["solo", "host"])))]
 #[command(group(ArgGroup::new("racing").args(["solo", "host", "connect"])))]
 pub struct PlayArgs {
@@ -45,6 +46,9 @@ pub struct PlayArgs {
     #[arg(long, value_name = "FILE")]
     watch: Option<PathBuf>,
 
+    /// Open a map in the editor. One that does not exist starts as a small map
+    #[arg(long, value_name = "FILE")]
+    edit: Option<PathBuf>,
     /// The racer's name [default: from the settings]
     #[arg(long)]
     name: Option<String>,
@@ -132,6 +136,12 @@ impl PlayArgs {
     fn start_screen(&self) -> anyhow::Result<StartScreen> {
         if let Some(path) = &self.watch {
             Ok(StartScreen::Watch(replay_file::read(path)?))
+        } else if let Some(path) = &self.edit {
+            ensure!(
+                has_cub_extension(path) && !path.is_dir(),
+                "{path:?} is not a map's file; give one whose name ends in .cub"
+            );
+            Ok(StartScreen::Edit(path.clone()))
         } else if self.solo || self.host || self.connect.is_some() {
             Ok(StartScreen::Play)
         } else {

@@ -4,6 +4,7 @@
 //! Each request runs on another thread, which puts its answer on a channel and wakes the event loop.
 
 mod campaign;
+mod editor_files;
 mod folders;
 mod lan_search;
 mod own_maps;
@@ -19,6 +20,7 @@ use std::time::Duration;
 use cubrace_assets::bundle::AssetBundle;
 use cubrace_game::app::App;
 use cubrace_game::campaign::load_courses;
+use cubrace_game::editor::{EditorEvent, EditorRequest};
 use cubrace_game::platform::{PlatformEvent, PlatformRequest, Screenshot};
 use cubrace_game::settings::Settings;
 use cubrace_native::app_dirs::AppDirs;
@@ -117,7 +119,10 @@ impl RequestExecutor {
     pub fn finish(&mut self, app: &mut App) -> anyhow::Result<()> {
         let app_outcome = app.finish();
         for request in app.take_requests() {
-            if let PlatformRequest::SaveSettings(_) | PlatformRequest::SaveScreenshot(_) = request {
+            if let PlatformRequest::SaveSettings(_)
+            | PlatformRequest::SaveScreenshot(_)
+            | PlatformRequest::Editor(_) = request
+            {
                 self.execute(request, app);
             }
         }
@@ -194,9 +199,54 @@ impl RequestExecutor {
                     saved.map_err(|error| format!("The copy was not saved: {error}")),
                 ))
             }),
+            PlatformRequest::Editor(request) => self.execute_for_editor(request),
             PlatformRequest::OpenLink(link) => self.open_link(link),
             // Only the menu of a browser asks for these.
             PlatformRequest::PickFiles(_) | PlatformRequest::Reload => {}
+        }
+    }
+
+    fn execute_for_editor(&mut self, request: EditorRequest) {
+        use PlatformEvent::Editor;
+        let data = self.dirs.data.clone();
+        let bundle = self.bundle;
+        match request {
+            EditorRequest::ReadFile(path) => {
+                self.spawn(move || Editor(editor_files::read_map(path)))
+            }
+            EditorRequest::ReadImages { map, written } => {
+                let sender = self.sender.clone();
+                let read = move |written| {
+                    sender.send(Editor(editor_files::read_image(
+                        map.as_deref(),
+                        written,
+                        &data,
+                    )))
+                };
+                std::thread::spawn(move || written.into_iter().for_each(read));
+            }
+            EditorRequest::AddImage { map, file } => {
+                self.spawn(move || Editor(editor_files::add_image(map.as_deref(), &file, &data)))
+            }
+            EditorRequest::Check(job) => {
+                self.spawn(move || Editor(EditorEvent::Checked(Box::new(job.run(bundle)))))
+            }
+            EditorRequest::Save(job) => {
+                self.write(move || Some(Editor(editor_files::save(&job, &data))))
+            }
+            // It waits for the writes, so that it lists no draft that has just been deleted.
+            EditorRequest::ReadDrafts => {
+                self.write(move || Some(Editor(editor_files::read_drafts(&data))))
+            }
+            EditorRequest::SaveDraft(draft) => {
+                self.write(move || editor_files::save_draft(&draft, &data).map(Editor))
+            }
+            EditorRequest::DeleteDraft(id) => self.write(move || {
+                editor_files::delete_draft(id, &data);
+                None
+            }),
+            // Only a browser has a picker.
+            EditorRequest::PickFiles { .. } => {}
         }
     }
 

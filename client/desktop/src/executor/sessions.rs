@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use cubrace_assets::bundle::AssetBundle;
@@ -115,6 +116,10 @@ impl SessionHandle for AppSession {
 
     fn share_images(&self, images: Vec<String>) {
         self.session.share_images(images);
+    }
+
+    fn race_next(&self, map: PathBuf) {
+        self.session.race_next(map);
     }
 
     fn server_label(&self) -> String {

@@ -30,6 +30,8 @@ pub struct SharedSession {
 pub struct SessionState {
     pub session: ClientSession,
     pub image_consent: ImageConsent,
+    /// A map that the host wants raced next, until the server has been told.
+    pub next_map: Option<std::path::PathBuf>,
 }
 
 impl SharedSession {
@@ -37,6 +39,7 @@ impl SharedSession {
         let state = SessionState {
             session,
             image_consent: ImageConsent::default(),
+            next_map: None,
         };
         Arc::new(Self {
             epoch: Instant::now(),

@@ -119,6 +119,11 @@ impl Session {
         self.shared.lock().session.status.clone()
     }
 
+    /// As the host, makes this map the next to be raced.
+    pub fn race_next(&self, map: std::path::PathBuf) {
+        self.shared.lock().next_map = Some(map);
+    }
+
     /// Records the host's consent to send these of [`SessionStatus::withheld_images`].
     pub fn share_images(&self, images: Vec<String>) {
         self.shared.lock().image_consent.agree_to(images);

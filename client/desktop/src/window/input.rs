@@ -49,3 +49,15 @@ pub fn notches(delta: MouseScrollDelta) -> f64 {
         MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_PER_NOTCH,
     }
 }
+
+/// The shortcut that a key event is, if it is a letter that is pressed with Ctrl or Command.
+pub fn translate_shortcut(event: &KeyEvent, modifiers: ModifiersState) -> Option<WindowInput> {
+    // Windows reports AltGr as Ctrl and Alt.
+    let is_shortcut = modifiers.intersects(ModifiersState::CONTROL | ModifiersState::SUPER)
+        && !modifiers.alt_key();
+    let letter = event.key_without_modifiers().to_text()?.parse().ok()?;
+    (is_shortcut && event.state.is_pressed()).then(|| WindowInput::Shortcut {
+        letter,
+        has_shift: modifiers.shift_key(),
+    })
+}

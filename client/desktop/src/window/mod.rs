@@ -13,6 +13,7 @@ mod shell;
 #[cfg(test)]
 mod tests;
 
+use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
@@ -38,6 +39,7 @@ pub enum StartScreen {
     /// The session that the command line asks for.
     Play,
     Watch(Replay),
+    Edit(PathBuf),
 }
 
 /// Runs the game until the player leaves. `config` is also the base for the sessions that the menu
@@ -107,6 +109,7 @@ fn new_app(
     let screen = match screen {
         StartScreen::Menu => InitialScreen::Menu,
         StartScreen::Play => InitialScreen::Play(target),
+        StartScreen::Edit(file) => InitialScreen::Edit(file),
         StartScreen::Watch(replay) => InitialScreen::Watch(replay),
     };
     App::new(screen, app_config, Duration::ZERO)

@@ -194,7 +194,9 @@ impl WindowShell {
                 event,
                 is_synthetic: false,
                 ..
-            } => input::translate_key(&event, self.modifiers, self.app.key_names_mut()),
+            } => input::translate_shortcut(&event, self.modifiers)
+                .filter(|_| self.app.is_editing())
+                .or_else(|| input::translate_key(&event, self.modifiers, self.app.key_names_mut())),
             WindowEvent::Ime(Ime::Commit(text)) if self.allows_ime => Some(WindowInput::Text(text)),
             WindowEvent::CursorMoved { position, .. } => {
                 Some(WindowInput::Pointer(position.cast::<f32>().into()))
@@ -207,6 +209,11 @@ impl WindowShell {
                 ElementState::Pressed => Some(WindowInput::ButtonDown),
                 ElementState::Released => Some(WindowInput::ButtonUp),
             },
+            WindowEvent::MouseInput {
+                state,
+                button: MouseButton::Right | MouseButton::Middle,
+                ..
+            } => Some(WindowInput::PanButton(state.is_pressed())),
             WindowEvent::MouseWheel { delta, .. } => {
                 Some(WindowInput::Wheel(self.mouse.scroll(input::notches(delta))))
             }
@@ -330,7 +337,8 @@ impl ApplicationHandler<ShellEvent> for WindowShell {
             self.recapture_mouse();
         }
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::CloseRequested => self.app.ask_to_quit(),
+            WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested if event_loop.exiting() => {}
             WindowEvent::RedrawRequested => {
                 self.error = self.draw().context("cannot draw in the window").err();

@@ -21,8 +21,12 @@ impl App {
             pixels_per_point: display.pixels_per_point * self.viewport.frame_scale,
             ..display
         });
-        let timings = self.draw_scene(frame);
-        self.draw_ui(frame);
+        let timings = self.draw_editor(frame).unwrap_or_else(|| {
+            let timings = self.draw_scene(frame);
+            self.draw_ui(frame);
+            timings
+        });
+        self.draw_dialog_and_notices(frame);
         if std::mem::take(&mut self.wants_screenshot) && !self.is_saving_screenshot {
             self.is_saving_screenshot = true;
             let screenshot = Screenshot {
@@ -98,6 +102,10 @@ impl App {
                 viewer.show_timeline_bar(canvas, None, context.control_labels());
             }
         }
+    }
+
+    fn draw_dialog_and_notices(&mut self, frame: &mut Frame) {
+        let canvas = &mut Canvas::new(frame, &mut self.ui_resources);
         if let Some(open) = &mut self.dialog {
             canvas.begin_layer();
             open.dialog.show(canvas, None);

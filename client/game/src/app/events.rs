@@ -20,6 +20,9 @@ impl App {
             PlatformEvent::NotSaved(error) | PlatformEvent::NotOpened(error) => self.warn(error),
             PlatformEvent::ArtArrived => {
                 self.viewport.awaits_art = false;
+                if let Some(editing) = &mut self.editing {
+                    editing.viewport.awaits_art = false;
+                }
                 self.needs_drawing = true;
             }
             PlatformEvent::FilesOpened(files) => self.on_files_opened(files),
@@ -27,6 +30,7 @@ impl App {
                 self.is_saving_screenshot = false;
                 self.on_file_saved(outcome);
             }
+            PlatformEvent::Editor(event) => self.on_editor_event(event),
             PlatformEvent::CopySaved(outcome) => self.on_file_saved(outcome),
             PlatformEvent::MapRead { path, source } => self.on_map_read(&path, source),
             PlatformEvent::ReplayOpened { path, replay } => self.on_replay_opened(&path, replay),

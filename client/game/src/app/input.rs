@@ -29,6 +29,13 @@ pub enum WindowInput {
     /// The main mouse button has been pressed.
     ButtonDown,
     ButtonUp,
+    /// The right or the middle button has gone down, or come up.
+    PanButton(bool),
+    /// While [editing](App::is_editing), a letter has been pressed with Ctrl or Command.
+    Shortcut {
+        letter: char,
+        has_shift: bool,
+    },
     /// The captured mouse has moved this many counts to the right.
     Look(f64),
     /// The wheel has turned this many notches away from the player.
@@ -67,7 +74,11 @@ impl App {
             self.context.key_names.device = InputDevice::Keyboard;
         }
         self.needs_drawing = true;
+        let Some(input) = self.offer_to_editor(input) else {
+            return;
+        };
         match input {
+            WindowInput::PanButton(_) | WindowInput::Shortcut { .. } => {}
             WindowInput::KeyDown {
                 key,
                 typed,
@@ -159,6 +170,7 @@ impl App {
     /// Whether a menu, a panel or a dialog covers the screen.
     pub(super) fn shows_form(&self) -> bool {
         self.dialog.is_some()
+            || self.is_editing()
             || matches!(self.screen, Screen::Menu)
             || self.play_screen().is_some_and(PlayScreen::shows_form)
     }
@@ -199,7 +211,7 @@ impl App {
     /// Whether the key goes to a form or to the chat, and not to the control that it is bound to.
     fn is_key_for_form(&self, key: KeyCode) -> bool {
         match &self.screen {
-            _ if self.dialog.is_some() => true,
+            _ if self.dialog.is_some() || self.is_editing() => true,
             Screen::Menu => true,
             Screen::Play(play) => play.is_key_for_form(key),
             Screen::Watch(_) => false,
@@ -247,6 +259,9 @@ impl App {
 
     /// Runs the topmost form with `event`, on a canvas that lays it out but draws nothing.
     pub(super) fn handle_ui_event(&mut self, event: UiEvent) {
+        if self.is_editing() && self.dialog.is_none() {
+            return self.handle_editor_ui_event(event);
+        }
         let shows_buttons = self.dialog.is_some()
             || matches!(self.screen, Screen::Menu)
             || self.play_screen().is_some_and(PlayScreen::is_still);

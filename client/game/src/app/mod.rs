@@ -14,6 +14,7 @@
 mod context;
 mod dialogs;
 mod drawing;
+mod editing;
 mod events;
 mod gamepad;
 mod input;
@@ -50,6 +51,7 @@ use crate::ui::{Canvas, Colour, DisplayMetrics, InputDevice, KeyNames, ShownFiel
 use crate::view::RaceView;
 use context::AppContext;
 use dialogs::OpenDialog;
+use editing::Editing;
 use own_map::OwnMap;
 use play::PlayScreen;
 use touch::FingerRole;
@@ -68,6 +70,8 @@ pub enum InitialScreen {
     Menu,
     Play(SessionTarget),
     Watch(Replay),
+    /// The editor, on this file, which need not exist.
+    Edit(PathBuf),
 }
 
 enum Screen {
@@ -95,6 +99,8 @@ pub struct App {
     announced_images: HashSet<String>,
     /// The replay that is being read, unless the player has since gone elsewhere.
     opening_replay: Option<PathBuf>,
+    /// It covers every screen.
+    editing: Option<Box<Editing>>,
     /// It takes the menu's place.
     own_map: Option<OwnMap>,
     /// Whether a guest has been asked for a name, so that one who gave none is not asked again.
@@ -149,6 +155,7 @@ impl App {
             announced_images: HashSet::new(),
             opening_replay: None,
             own_map: None,
+            editing: None,
             has_asked_name: false,
             wants_screenshot: false,
             is_saving_screenshot: false,
@@ -172,6 +179,7 @@ impl App {
             InitialScreen::Menu => {}
             InitialScreen::Play(target) => app.start_session(target),
             InitialScreen::Watch(replay) => app.show_replay(replay),
+            InitialScreen::Edit(file) => app.open_editor(Some(file)),
         }
         app
     }
@@ -180,7 +188,7 @@ impl App {
     pub fn advance(&mut self, now: Duration) -> bool {
         self.pass_time(now);
         let has_changed = match &mut self.screen {
-            Screen::Menu => self.poll_menu(),
+            Screen::Menu => self.editing.is_none() && self.poll_menu(),
             Screen::Play(play) => {
                 let (events, has_changed) = play.refresh(now);
                 self.requests
@@ -194,6 +202,7 @@ impl App {
         if self.play_screen().is_some_and(PlayScreen::has_ended) {
             self.leave_screen();
         }
+        self.poll_editor();
         self.announce_withheld_images();
         self.apply_settings();
         // A change is owed one more frame, to show where a movement stopped, or where the focus went
@@ -207,7 +216,13 @@ impl App {
     pub fn idle_timeout(&self) -> Option<Duration> {
         if self.needs_drawing || self.now < self.fast_poll_until {
             Some(Duration::ZERO)
-        } else if self.quits_at.is_some() || self.play_screen().is_some() {
+        } else if self.quits_at.is_some()
+            || self.play_screen().is_some()
+            || self
+                .editing
+                .as_ref()
+                .is_some_and(|editing| editing.editor.needs_polling())
+        {
             Some(POLL_INTERVAL)
         } else {
             None
@@ -234,13 +249,20 @@ impl App {
         !self.is_away
             && self.context.key_names.device == InputDevice::Keyboard
             && self.dialog.is_none()
-            && self.play_screen().is_some_and(PlayScreen::wants_mouse)
+            && if self.is_editing() {
+                self.is_driving()
+            } else {
+                self.play_screen().is_some_and(PlayScreen::wants_mouse)
+            }
     }
 
     /// Whether keys go to a text field or to the chat.
     pub fn is_typing(&self) -> bool {
         if let Some(open) = &self.dialog {
             return open.dialog.is_typing();
+        }
+        if let Some(editing) = &self.editing {
+            return editing.editor.is_typing();
         }
         match &self.screen {
             Screen::Menu => {
@@ -294,6 +316,7 @@ impl App {
     /// Whether the scene moves by itself, so that a slow frame would show.
     pub fn is_animating(&self) -> bool {
         match &self.screen {
+            _ if self.is_editing() => self.is_driving(),
             Screen::Menu => false,
             Screen::Play(play) => !play.is_still(),
             Screen::Watch(viewer) => {
@@ -320,6 +343,7 @@ impl App {
     /// Leaves any race, and says whether the game that the app began with failed. The platform must
     /// then carry out the last requests, and wait for its sessions to close.
     pub fn finish(&mut self) -> Result<(), SessionFailure> {
+        self.keep_unsaved_work();
         let failed_session = self.close_screen();
         self.context.apply_settings(&mut self.requests);
         let failure = self.failure.take();
@@ -341,6 +365,7 @@ impl App {
     fn pass_time(&mut self, now: Duration) {
         let elapsed = now.saturating_sub(self.now).min(MAX_STEP);
         self.now = now;
+        self.advance_test_drive(elapsed);
         match &mut self.screen {
             Screen::Menu => {}
             Screen::Play(play) => {

@@ -84,6 +84,10 @@ impl App {
                 self.open_replay(path);
                 return;
             }
+            MenuChoice::Edit => {
+                self.open_editor(None);
+                return;
+            }
             MenuChoice::Quit => {
                 self.quit();
                 return;
@@ -156,6 +160,7 @@ impl App {
                     self.dialog = OpenDialog::confirm_command(command, &play.view);
                 }
             }
+            PlayExit::Edit => self.open_editor(None),
             PlayExit::ReviewImages => self.review_withheld_images(),
             PlayExit::Ending => {
                 let mut menu = self.menu.take().unwrap_or_else(|| self.new_menu());
@@ -198,7 +203,12 @@ impl App {
                 self.request_session(request);
             }
             // Nothing is left on the screen.
-            _ if self.menu.is_none() && matches!(self.screen, Screen::Menu) => self.quit(),
+            _ if self.menu.is_none()
+                && !self.is_editing()
+                && matches!(self.screen, Screen::Menu) =>
+            {
+                self.quit()
+            }
             _ => {}
         }
     }
@@ -207,7 +217,7 @@ impl App {
     pub(super) fn leave_screen(&mut self) {
         if let Some(failed) = self.close_screen() {
             self.ask_about_map_or_fail(failed);
-        } else if self.menu.is_none() {
+        } else if self.menu.is_none() && !self.is_editing() {
             self.quit();
         }
     }

@@ -3,7 +3,7 @@
 //! In a race, the left half of the screen is a stick that moves, and the right half turns. In a form, a
 //! finger is the pointer, and clicks when it lifts.
 
-use super::{App, Screen};
+use super::{App, Screen, WindowInput};
 use crate::hud::touch_controls::TouchStick;
 use crate::settings::Control;
 use crate::ui::{InputDevice, UiEvent, UiPoint};
@@ -134,5 +134,6 @@ impl App {
             FingerRole::Pointer { .. } => self.is_dragging = false,
             FingerRole::Stick(_) | FingerRole::Turn { .. } => {}
         }
+        self.offer_to_editor(WindowInput::ButtonUp);
     }
 }

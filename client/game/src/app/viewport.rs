@@ -136,10 +136,11 @@ impl Viewport {
     /// Makes `render_level` that of this level, or None.
     fn prepare(&mut self, level: Option<&Arc<Level>>, context: &AppContext) {
         let Some(level) = level else { return };
-        self.render_level
+        let previous = self
+            .render_level
             .take_if(|prepared| !Arc::ptr_eq(prepared.level(), level));
         if self.render_level.is_none() && !self.awaits_art {
-            self.render_level = level_art::prepare(level, context.bundle);
+            self.render_level = level_art::prepare(level, context.bundle, previous);
             self.awaits_art = self.render_level.is_none();
         }
     }

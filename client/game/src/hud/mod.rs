@@ -20,7 +20,7 @@ mod overview;
 mod perf_overlay;
 pub mod standings;
 mod still;
-mod top_down_map;
+pub mod top_down_map;
 pub mod touch_controls;
 
 #[cfg(test)]

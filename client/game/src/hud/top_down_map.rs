@@ -10,9 +10,9 @@ use super::flags::{FLAG_COLOUR, draw_badge};
 use crate::ui::{Canvas, Colour, Rect, UiPoint};
 
 /// The two colours of the chequered floor.
-const FLOOR: [Colour; 2] = [Colour::hex(0x2f_2b52), Colour::hex(0x34_305a)];
-const WALL: Colour = Colour::hex(0x8d_88bd);
-const OBSTACLE: Colour = Colour::hex(0x5c_578c);
+pub const FLOOR: [Colour; 2] = [Colour::hex(0x2f_2b52), Colour::hex(0x34_305a)];
+pub const WALL: Colour = Colour::hex(0x8d_88bd);
+pub const OBSTACLE: Colour = Colour::hex(0x5c_578c);
 const UNLOCKED_DOOR: Colour = Colour::hex(0xa8_7048);
 const FIRE: Colour = Colour::hex(0xf5_6a1f);
 const PORTAL: Colour = Colour::hex(0xff_4fb4);
@@ -78,12 +78,22 @@ impl TopDownMap {
         [0, 1].map(|axis| (self.origin[axis] + position[axis] * self.cell_size) as f32)
     }
 
+    /// Converts a point on the canvas to a position in cells.
+    pub fn to_position(self, point: UiPoint) -> [f64; 2] {
+        [0, 1].map(|axis| (f64::from(point[axis]) - self.origin[axis]) / self.cell_size)
+    }
+
     /// The cell under a point on the canvas.
     pub fn cell_at(self, point: UiPoint) -> Cell {
-        let [x, y] = [0, 1].map(|axis| {
-            ((f64::from(point[axis]) - self.origin[axis]) / self.cell_size).floor() as i32
-        });
+        let [x, y] = self.to_position(point).map(|at| at.floor() as i32);
         Cell::new(x, y)
+    }
+
+    /// Fills each cell in view with the colour that it is given.
+    pub fn fill_cells(self, canvas: &mut Canvas, colour: impl Fn(Cell) -> Colour) {
+        canvas.tiles(self.rect, self.origin, self.cell_size, |x, y| {
+            colour(Cell::new(x, y))
+        });
     }
 
     /// Where a cell is on the canvas.
@@ -103,8 +113,7 @@ impl TopDownMap {
         scene: &Scene,
         is_visible: impl Fn(Cell) -> bool,
     ) {
-        canvas.tiles(self.rect, self.origin, self.cell_size, |x, y| {
-            let cell = Cell::new(x, y);
+        self.fill_cells(canvas, |cell| {
             if is_visible(cell) {
                 cell_colour(map, scene, cell)
             } else {
@@ -182,7 +191,7 @@ impl TopDownMap {
         }
     }
 
-    fn draw_marker(self, canvas: &mut Canvas, scene: &Scene, cell: Cell, marker: MapMarker) {
+    pub fn draw_marker(self, canvas: &mut Canvas, scene: &Scene, cell: Cell, marker: MapMarker) {
         let centre = self.to_canvas(cell.centre().in_cells());
         let radius = (self.cell_size as f32 * 0.33).max(2.0);
         match marker {

@@ -39,7 +39,7 @@ impl HomeLayout {
             }
         };
         let play_button = area.cut_top(62.0, 12.0);
-        let (columns, height) = canvas.shape().pick((1, 37.0), (2, 44.0), (1, 46.0));
+        let (columns, height) = canvas.shape().pick((1, 34.0), (2, 44.0), (1, 46.0));
         let rows = buttons.div_ceil(columns);
         let grid = area.cut_top(rows as f32 * (height + GAP) - GAP, GAP);
         let mut cells: Vec<_> = grid.grid(columns, rows, GAP).take(buttons).collect();
@@ -58,7 +58,7 @@ pub fn show(
     games: &[LanGame],
     defaults: &SetupDefaults,
 ) -> Option<PageAction> {
-    let buttons = buttons(defaults);
+    let buttons = buttons(defaults, form.canvas.shape());
     let layout = HomeLayout::new(form.canvas, buttons.len());
     draw_background(form.canvas);
     form.canvas.bundled_image("ui/logo", layout.logo, 1.0);
@@ -87,7 +87,7 @@ pub fn show(
 }
 
 /// The buttons under the large one, as far as the platform can do what they offer.
-fn buttons(defaults: &SetupDefaults) -> Vec<(&'static str, PageAction)> {
+fn buttons(defaults: &SetupDefaults, shape: ScreenShape) -> Vec<(&'static str, PageAction)> {
     let open = PageAction::Open;
     let mut buttons = vec![
         ("Levels", open(Page::Levels { page: 0 })),
@@ -112,6 +112,9 @@ fn buttons(defaults: &SetupDefaults) -> Vec<(&'static str, PageAction)> {
         ("Replays", open(Page::Replays(ReplaysPage::default()))),
         ("Settings", open(Page::Settings(SettingsPage::default()))),
     ]);
+    if !shape.is_phone() {
+        buttons.push(("Map editor", PageAction::Choose(MenuChoice::Edit)));
+    }
     if !defaults.platform.is_browser() {
         buttons.push(("Quit", PageAction::Choose(MenuChoice::Quit)));
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use cubrace_assets::{LoadOptions, TourChoice, printable_path};
+use cubrace_assets::{LoadOptions, TourChoice, has_cub_extension, printable_path};
 use cubrace_core::mode::SeriesFormat;
 use cubrace_core::text::{self, DEFAULT_NAME, MAX_GAME_NAME_CHARS, MAX_NAME_CHARS};
 use cubrace_room::PlaylistItem;
@@ -56,6 +56,15 @@ impl HostPage {
             password: defaults.password.clone().unwrap_or_default(),
             opens_board: false,
             picker: None,
+        }
+    }
+
+    pub fn for_map(defaults: &SetupDefaults, map: PathBuf) -> Self {
+        Self {
+            maps: MapChoice::Folder,
+            folder: Some(map),
+            tour: TourChoice::Never,
+            ..Self::new(defaults)
         }
     }
 
@@ -149,6 +158,9 @@ impl HostPage {
         if self.maps == MapChoice::Folder {
             let name = self.folder.as_deref().and_then(Path::file_name);
             let label = match name {
+                Some(name) if has_cub_extension(name.as_ref()) => {
+                    format!("Map: {}", printable_path(name.as_ref()))
+                }
                 Some(name) => format!("Folder: {}", printable_path(name.as_ref())),
                 None => "Choose a folder, or drop one here…".into(),
             };

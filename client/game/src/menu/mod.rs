@@ -14,7 +14,7 @@ mod join;
 mod lan;
 mod levels;
 mod map_sheet;
-mod page_layout;
+pub mod page_layout;
 pub mod race;
 mod replays;
 mod settings_page;
@@ -65,6 +65,8 @@ pub enum MenuChoice {
     PickFiles(FilePicker),
     /// Race or watch one of the files that were picked.
     OpenFile(PathBuf),
+    /// Open the map editor.
+    Edit,
     Quit,
 }
 
@@ -235,6 +237,11 @@ impl Menu {
             Page::Host(page) => Some(page),
             _ => None,
         }
+    }
+
+    /// Opens the host's page, with this map to be raced as it is.
+    pub fn open_host_page(&mut self, map: PathBuf) {
+        self.open(Page::Host(HostPage::for_map(&self.defaults, map)));
     }
 
     pub fn open_ending(&mut self) {

@@ -97,7 +97,7 @@ impl PageLayout {
     }
 
     /// Shows the button that leads back to the home page.
-    pub fn back_button(&mut self, form: &mut Form) -> Option<PageAction> {
+    pub(super) fn back_button(&mut self, form: &mut Form) -> Option<PageAction> {
         form.button(self.leaving_button(), "Back")
             .then_some(PageAction::Open(Page::Home))
     }

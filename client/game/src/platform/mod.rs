@@ -22,6 +22,7 @@ pub use session::{
     SessionTarget, list_diagnostics,
 };
 
+use crate::editor::{EditorEvent, EditorRequest};
 use crate::map_answers::MapAnswers;
 use crate::settings::Settings;
 use crate::ui::Picture;
@@ -85,6 +86,8 @@ pub enum PlatformRequest {
     SummariseReplays(Vec<PathBuf>),
     /// Read a replay that was listed or dropped. Answered by [`PlatformEvent::ReplayOpened`].
     OpenReplay(PathBuf),
+    /// Answered by [`PlatformEvent::Editor`].
+    Editor(EditorRequest),
     /// Answered by [`PlatformEvent::MapRead`].
     ReadMap(PathBuf),
     /// Remember these under a [`MapAnswers::key`]. Only a failure is answered, with [`PlatformEvent::NotSaved`].
@@ -119,6 +122,7 @@ pub enum PlatformEvent {
         path: PathBuf,
         source: Option<MapSource>,
     },
+    Editor(EditorEvent),
     /// Where the copy went, or why it was not saved.
     CopySaved(Result<String, String>),
     /// All the art that was pending has arrived.

@@ -1,5 +1,7 @@
 //! A session as the app sees it: how one is asked for, how it is steered, and why it failed.
 
+use std::path::PathBuf;
+
 use cubrace_assets::{Diagnostics, LoadError, LoadOptions};
 use cubrace_core::digest::Digest;
 use cubrace_core::map::Rgb;
@@ -101,6 +103,9 @@ pub trait SessionHandle {
 
     /// Records the host's consent to send these of [`SessionStatus::withheld_images`].
     fn share_images(&self, images: Vec<String>);
+
+    /// As the host, makes this map the next to be raced.
+    fn race_next(&self, map: PathBuf);
 
     /// What to call a remote server while connecting to it.
     fn server_label(&self) -> String;

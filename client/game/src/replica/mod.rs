@@ -10,7 +10,7 @@ mod clock;
 mod controls;
 mod ghost;
 mod input;
-mod interpolation;
+pub(crate) mod interpolation;
 mod levels;
 mod link_samples;
 mod messages;

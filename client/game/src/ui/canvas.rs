@@ -121,7 +121,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// False if it only lays out.
-    pub(super) fn is_drawing(&self) -> bool {
+    pub fn is_drawing(&self) -> bool {
         !self.surface.clip.is_empty()
     }
 
@@ -168,6 +168,13 @@ impl<'a> Canvas<'a> {
     /// unique to this picture.
     pub fn picture(&mut self, name: &str, picture: &Picture, rect: Rect) {
         self.draw_picture(name, PictureSource::Pixels(picture), rect, 1.0);
+    }
+
+    /// Draws `picture` at its own size in pixels, from the corner of `rect`.
+    pub fn unscaled_picture(&mut self, picture: &Picture, rect: Rect) {
+        let area = self.to_pixel_rect(rect);
+        self.surface
+            .blit(picture.as_image(), [area.left, area.top], 1.0);
     }
 
     /// Fills `rect` with a grid of opaque squares, of which (0, 0) begins at `origin`. `colour` is

@@ -43,7 +43,7 @@ impl Picture {
         }
     }
 
-    fn from_bitmap(bitmap: &Bitmap) -> Self {
+    pub fn from_bitmap(bitmap: &Bitmap) -> Self {
         let (pixels, _) = bitmap.rgba.as_chunks();
         let to_argb = |&rgba| u32::from_be_bytes(rgba).rotate_right(8);
         Self {

@@ -62,6 +62,20 @@ impl WebGame {
         });
     }
 
+    #[wasm_bindgen(js_name = panButton)]
+    pub fn pan_button(&mut self, is_down: bool) {
+        self.handle(WindowInput::PanButton(is_down));
+    }
+
+    /// Takes a letter that is pressed with Ctrl or Command. Returns whether it is the game's to handle.
+    pub fn shortcut(&mut self, letter: char, has_shift: bool) -> bool {
+        let is_ours = self.app.is_editing() && "acsvxyz".contains(letter.to_ascii_lowercase());
+        if is_ours {
+            self.handle(WindowInput::Shortcut { letter, has_shift });
+        }
+        is_ours
+    }
+
     /// Takes a motion of the locked mouse to the right.
     pub fn look(&mut self, counts: f64) {
         self.handle(WindowInput::Look(counts));

@@ -109,7 +109,15 @@ impl WebGame {
     /// Takes the files that were dropped or picked.
     #[wasm_bindgen(js_name = openFiles)]
     pub fn open_files(&mut self, given: GivenFiles) {
-        self.executor.open_files(given);
+        self.executor.open_files(given, self.app.is_editing());
+    }
+
+    /// Stores the editor's draft at once, and returns whether it has unsaved work.
+    #[wasm_bindgen(js_name = keepUnsavedWork)]
+    pub fn keep_unsaved_work(&mut self) -> bool {
+        let has_unsaved_work = self.app.keep_unsaved_work();
+        self.poll();
+        has_unsaved_work
     }
 
     /// The camera's x, y and heading, for a script that plays by the screen. Empty outside a race.

@@ -77,6 +77,9 @@ impl SessionHandle for WebSession {
     /// A page has no guests to send images to.
     fn share_images(&self, _images: Vec<String>) {}
 
+    /// A page hosts no game.
+    fn race_next(&self, _map: std::path::PathBuf) {}
+
     fn server_label(&self) -> String {
         page::server_address()
     }

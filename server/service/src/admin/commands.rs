@@ -1,5 +1,6 @@
 //! What each admin command does. Most return a sentence that says what was done.
 
+use std::ffi::OsString;
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
@@ -54,7 +55,7 @@ pub async fn execute(
         AdminCommand::Hold { held } => in_room(manager, room, move |task| hold(task, held)).await?,
         AdminCommand::Start => in_room(manager, room, start).await??,
         AdminCommand::Skip => in_room(manager, room, skip).await?,
-        AdminCommand::Map { map } => change_map(manager, map, room).await?,
+        AdminCommand::Map { map } => change_map(manager, map.into(), room).await?,
     };
     Ok(AdminOutcome::Done(message))
 }
@@ -200,9 +201,9 @@ fn skip(task: &mut RoomTask) -> String {
 }
 
 /// Loads a map that need not be in the playlist, and makes it a room's next.
-async fn change_map(
+pub async fn change_map(
     manager: &Arc<RoomManager>,
-    map: String,
+    map: OsString,
     room: Option<&str>,
 ) -> anyhow::Result<String> {
     let loader = manager.clone();

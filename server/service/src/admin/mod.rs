@@ -18,6 +18,7 @@ mod status;
 
 pub use ban_list::Ban;
 pub(crate) use ban_list::{BanList, FILE_NAME as BANS_FILE};
+pub use commands::change_map;
 pub use protocol::{AdminCommand, AdminOutcome, AdminRequest, AdminResponse, RacerListing};
 pub use state::ServerState;
 pub use status::ServerStatus;

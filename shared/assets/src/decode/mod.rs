@@ -16,7 +16,7 @@ use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageResult};
 
 /// The size of the largest file. The largest image fits even as a BMP, which is not compressed.
-const MAX_FILE_BYTES: u64 = 260 << 20;
+pub const MAX_IMAGE_FILE_BYTES: u64 = 260 << 20;
 /// The memory that decoding one image may take, which keeps a load within 400 MiB. The largest PNG or
 /// BMP takes 256 MiB.
 const MAX_DECODING_BYTES: u64 = 328 << 20;
@@ -30,7 +30,7 @@ pub enum ImageLoadError {
     Unreadable(#[from] io::Error),
     #[error("the file is empty")]
     Empty,
-    #[error("the file is larger than {} MiB", MAX_FILE_BYTES >> 20)]
+    #[error("the file is larger than {} MiB", MAX_IMAGE_FILE_BYTES >> 20)]
     FileTooLarge,
     #[error("it is not an XPM, PNG, BMP or JPEG, or a TGA whose name ends in .tga")]
     UnknownFormat,
@@ -87,7 +87,7 @@ pub fn decode_image(mut reader: impl BufRead + Seek) -> Result<DecodedImage, Ima
     if length == 0 {
         return Err(ImageLoadError::Empty);
     }
-    if length > MAX_FILE_BYTES {
+    if length > MAX_IMAGE_FILE_BYTES {
         return Err(ImageLoadError::FileTooLarge);
     }
     let mut start = Vec::new();

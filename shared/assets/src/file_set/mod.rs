@@ -13,7 +13,7 @@ use std::path::{Component, Path, PathBuf};
 
 use cubrace_core::{cub, text};
 
-pub use zip::ZipFiles;
+pub use zip::{ZipFiles, zip_archive};
 
 use crate::bundle::AssetBundle;
 use crate::image_loader::art_name;
@@ -98,6 +98,11 @@ impl FileSet {
             }
         }
         missing.into_iter().collect()
+    }
+
+    /// The file that a path in `map` means.
+    pub fn find_image(&self, map: &Path, written: &str) -> Option<PathBuf> {
+        Some(self.images_of(map).find(written).ok()?.file)
     }
 
     /// How many more bytes may be supplied.

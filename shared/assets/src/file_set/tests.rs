@@ -1,8 +1,3 @@
-use std::io::Write;
-
-use flate2::write::DeflateEncoder;
-use rawzip::{CompressionMethod, ZipArchiveWriter};
-
 use super::*;
 
 const XPM: &str = "/* XPM */\nstatic char *a[] = {\"1 1 1 1\", \"x c #ff0000\", \"x\"};";
@@ -14,21 +9,7 @@ fn map_naming(image: &str) -> String {
 }
 
 fn zip_of(files: &[(&str, &str)]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut archive = ZipArchiveWriter::new(&mut bytes);
-    for (name, text) in files {
-        let file = archive
-            .new_file(*name)
-            .compression_method(CompressionMethod::DEFLATE);
-        let (mut entry, config) = file.start().unwrap();
-        let mut writer = config.wrap(DeflateEncoder::new(&mut entry, Default::default()));
-        writer.write_all(text.as_bytes()).unwrap();
-        let (encoder, descriptor) = writer.finish().unwrap();
-        encoder.finish().unwrap();
-        entry.finish(descriptor).unwrap();
-    }
-    archive.finish().unwrap();
-    bytes
+    zip_archive(files.iter().map(|(name, text)| (*name, text.as_bytes()))).unwrap()
 }
 
 /// Loads the first map in an archive of these files. Also returns the files that it read.

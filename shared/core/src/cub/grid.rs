@@ -8,7 +8,7 @@ use super::{DialectFeature, MapLimit, ParseIssueKind, ParseIssues, SourceLocatio
 use crate::geometry::Cell;
 use crate::map::limits;
 
-const TAB_WIDTH: usize = 4;
+pub const TAB_WIDTH: usize = 4;
 
 /// An index into a grid's symbols.
 pub type SymbolId = u16;
@@ -290,7 +290,7 @@ fn last_cell_column(row: &GridRow) -> Option<usize> {
 }
 
 /// If every second column is blank in every row, as in `1 0 0 1`, the first column that is not.
-fn detect_spacing(rows: &[GridRow]) -> Option<usize> {
+pub fn detect_spacing(rows: &[GridRow]) -> Option<usize> {
     let mut columns = rows.iter().flat_map(cell_columns);
     let parity = columns.next()? % 2;
     let has_two_cells = |row| cell_columns(row).nth(1).is_some();
@@ -311,7 +311,7 @@ fn measure_width(rows: &[GridRow], is_spaced: bool) -> Result<usize, FatalIssue>
     Ok(width)
 }
 
-fn check_size(width: usize, height: usize) -> Result<(), MapLimit> {
+pub fn check_size(width: usize, height: usize) -> Result<(), MapLimit> {
     if width.max(height) > limits::MAX_SIDE as usize {
         Err(MapLimit::Side)
     } else if width * height > limits::MAX_CELLS {

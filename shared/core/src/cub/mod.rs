@@ -13,6 +13,7 @@
 //! whether `--lenient` would open the file.
 
 mod assemble;
+mod document;
 mod grid;
 mod header;
 mod issue;
@@ -34,17 +35,19 @@ mod tile_table;
 mod wiring;
 mod writer;
 
+pub use document::{HeaderField, MapDocument, SymbolTable};
 pub use grid::CellLocations;
 pub use issue::{ParseIssue, ParseIssues, Severity};
 pub use issue_kind::{DialectFeature, MapLimit, ParseIssueKind};
 pub use meaning::{TileGuess, TileMeaning};
 pub use mentions::mentioned_paths;
-pub use paint::{ART_PREFIX, ImageRef, ImageRole};
+pub use paint::{ART_PREFIX, ImageRef, ImageRole, colour_of};
 pub use quoted::Quoted;
 pub use rewrite::{header_of, with_header_lines, with_walls_swapped};
 pub use sketch::{corridor, sketch};
 pub use span::SourceLocation;
 pub use tile_line::TileOverride;
+pub use tile_table::TileSpec;
 pub use writer::write;
 
 use crate::geometry::Cell;

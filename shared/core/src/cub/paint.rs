@@ -108,6 +108,11 @@ pub fn is_path(value: &str) -> bool {
     value.contains(['/', '\\']) || has_extension || is_word
 }
 
+/// The colour that a value is, if it is one.
+pub fn colour_of(value: &str) -> Option<Rgb> {
+    parse_colour(TextSpan::detached(value)).ok()
+}
+
 /// Parses `220,100,0` or `220 100 0`. An error comes with the part of the value that is wrong.
 pub fn parse_colour(value: TextSpan<'_>) -> Result<Rgb, (TextSpan<'_>, ParseIssueKind)> {
     let has_commas = value.text.contains(',');

@@ -9,6 +9,10 @@ use crate::map::{FireAim, FireSpec, ImageId, KeyColour, Map, Paint, Rgb, Tile, T
 /// The characters for tiles that have no usual one, before those beyond ASCII. None begins a key or a comment.
 const SPARE_CHARACTERS: &str = "23456789bghijklmopquvxyzBHIJLMOPQUVXYZ!$%&*+-:;<=>?^_~()[]{}|";
 
+pub fn spare_characters() -> impl Iterator<Item = char> {
+    SPARE_CHARACTERS.chars().chain('\u{4e00}'..)
+}
+
 /// The text of `map`. `path_of` gives the path to write for an image. A tour's flags are left out, as an
 /// automatic goal is, because they follow from the rest.
 pub fn write(map: &Map, path_of: impl Fn(ImageId) -> String) -> String {
@@ -74,7 +78,7 @@ impl<'a> MapWriter<'a> {
             ('K', "key gold"),
             ('G', "goal"),
         ];
-        let mut spare = SPARE_CHARACTERS.chars().chain('\u{4e00}'..);
+        let mut spare = spare_characters();
         for (cell, kind) in map.parts().kinds() {
             // A first row of spaces would not count as part of the grid.
             if cell == map.start().cell

@@ -33,7 +33,7 @@ pub use route::{Route, RouteStep, StepAction};
 pub use unsolvable::UnsolvableReason;
 
 use crate::geometry::Cell;
-use crate::map::Map;
+use crate::map::{Map, TileKind};
 
 /// A map that can be played.
 #[derive(Debug)]
@@ -81,4 +81,27 @@ pub fn find_route(map: &Map) -> Option<Route> {
     // With no goal, a search would cover the whole map for nothing.
     map.goals().next()?;
     RoutePlanner::new(map).plan(RouteOrigin::start_of(map)).ok()
+}
+
+/// The keys, goals, checkpoints, levers and portals that no racer can get to.
+pub fn unreachable_objects(map: &Map) -> Vec<Cell> {
+    let is_for_racers =
+        |&&(_, kind): &&(Cell, TileKind)| kind.fire().is_none() && kind != TileKind::Wanderer;
+    let mut objects = map.objects().iter().filter(is_for_racers).peekable();
+    let explore = |_| RoutePlanner::new(map).explore(RouteOrigin::start_of(map));
+    let Some(reachable) = objects.peek().and_then(explore) else {
+        return Vec::new();
+    };
+    // Nobody stands in a portal that is always open, so being beside one counts.
+    let is_reached = |cell: Cell| {
+        reachable.contains(map, cell)
+            || cell
+                .neighbours()
+                .iter()
+                .any(|&side| reachable.contains(map, side))
+    };
+    objects
+        .map(|&(cell, _)| cell)
+        .filter(|&cell| !is_reached(cell))
+        .collect()
 }

@@ -118,12 +118,27 @@ impl<'a> RoutePlanner<'a> {
         }
     }
 
+    /// Everywhere that can be reached from `origin`. None if the search runs out of budget.
+    pub fn explore(&mut self, origin: RouteOrigin) -> Option<ReachableCells> {
+        // A corner of the grid is never floor, so a search for it covers the whole map.
+        let reachable = self.plan_to(origin, Some(Cell::new(0, 0))).err()?;
+        reachable.is_complete.then_some(reachable)
+    }
+
     /// A way to the next flag, or with none left to any goal.
     fn plan_leg(&mut self, origin: RouteOrigin) -> Result<Route, ReachableCells> {
+        self.plan_to(origin, self.terrain.map.next_flag(origin.flags))
+    }
+
+    fn plan_to(
+        &mut self,
+        origin: RouteOrigin,
+        flag: Option<Cell>,
+    ) -> Result<Route, ReachableCells> {
         let map = self.terrain.map;
         let query = SearchQuery {
             origin,
-            flag: map.next_flag(origin.flags),
+            flag,
             order: SearchOrder::Greedy,
             wanted_keys: door_colours(map.parts().tiles.iter().map(|tile| tile.kind)),
             lever_time: self.lever_time,

@@ -26,6 +26,7 @@ use cubrace_assets::{LoadOptions, MapRef};
 pub use expand::expand;
 pub use inputs::InputFiles;
 pub use overwrite_guard::ensure_not_input;
+pub use search::{find_image, path_to_write};
 pub use tree::{MAX_TREE_ENTRIES, MapTree};
 
 use crate::files;

@@ -28,6 +28,22 @@ pub fn search_path_of(map: &Path) -> Option<ImageSearchPath> {
     search_path_with_home(map, std::env::home_dir().as_deref()).ok()
 }
 
+/// The image file that a path in `map` means.
+pub fn find_image(map: &Path, written: &str) -> Option<PathBuf> {
+    Some(search_path_of(map)?.find(written, &Disk).ok()?.file)
+}
+
+/// A path that means `image` when it is written in `map`. None if the image is out of the map's reach.
+pub fn path_to_write(map: &Path, image: &Path) -> Option<String> {
+    let image = image.canonicalize().ok()?;
+    let search_path = search_path_of(map)?;
+    let below = search_path
+        .folders()
+        .find_map(|folder| image.strip_prefix(folder).ok())?;
+    let written = format!("./{}", below.to_str()?.replace('\\', "/"));
+    (find_image(map, &written)? == image).then_some(written)
+}
+
 /// The map's folder and its parents, stopping short of the root, `home` and the folders above it.
 pub fn search_path_with_home(map: &Path, home: Option<&Path>) -> io::Result<ImageSearchPath> {
     let map_folder = match map.parent() {

@@ -12,6 +12,7 @@ use cubrace_core::protocol::{ClientMessage, DisconnectReason, Hello, ServerMessa
 use cubrace_game::replica::UnpackedLevel;
 use cubrace_game::session::{ConnectFailure, Transport, TransportEvent, TransportStats};
 use cubrace_native::net::{DatagramChannel, frames};
+use cubrace_service::admin::change_map;
 use cubrace_service::rooms::{ReliableMessage, RoomConnection, RoomManager};
 use tokio::sync::mpsc;
 
@@ -112,10 +113,19 @@ impl AsyncTransport for LocalTransport {
         "the game in this program"
     }
 
-    /// Reads the map's error and its withheld images, and passes on the host's consent to send them.
+    /// Reads the map's error and its withheld images, and passes on the host's consent to send them, and
+    /// their choice of the next map.
     fn update_host_state(&self, state: &mut SessionState) {
         state.session.status.map_error = self.rooms.map_error();
         state.session.status.withheld_images = state.image_consent.sync_with(&self.rooms);
+        if let Some(map) = state.next_map.take() {
+            let rooms = self.rooms.clone();
+            tokio::spawn(async move {
+                if let Err(error) = change_map(&rooms, map.into(), None).await {
+                    tracing::warn!("{error:#}");
+                }
+            });
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! What each control does in a race.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use cubrace_core::protocol::HostCommand;
@@ -17,9 +18,9 @@ use crate::ui::{InputDevice, KeyCode, UiEvent, edit_text};
 use crate::view::{PlayerRole, RacePhase};
 
 /// How fast the turn keys turn.
-const TURN_DEGREES_PER_SECOND: f64 = 150.0;
+pub const TURN_DEGREES_PER_SECOND: f64 = 150.0;
 /// How far the mouse turns at 100% sensitivity: a full turn in about 10 cm at 800 dpi.
-const DEGREES_PER_COUNT: f64 = 0.12;
+pub const DEGREES_PER_COUNT: f64 = 0.12;
 /// How far a thumb turns at 100% sensitivity: a right angle in under 3 cm.
 const DEGREES_PER_UNIT: f64 = 0.55;
 /// How long "respawn" must be held, so that brushing the key loses no ground.
@@ -237,10 +238,17 @@ impl PlayScreen {
             RaceMenuAction::OpenBoard => self.wants_board = true,
             RaceMenuAction::Resume => self.set_paused(false),
             RaceMenuAction::Ending => return Some(PlayExit::Ending),
+            RaceMenuAction::Edit => return Some(PlayExit::Edit),
             RaceMenuAction::Leave => return Some(PlayExit::Leave),
             RaceMenuAction::ReviewImages => return Some(PlayExit::ReviewImages),
         }
         None
+    }
+
+    /// Makes a map the next to be raced, and closes the menu.
+    pub fn race_next(&mut self, map: PathBuf) {
+        self.session.race_next(map);
+        self.set_paused(false);
     }
 
     /// The direction that two opposite controls give. It is 0 while a panel covers the race.

@@ -22,7 +22,8 @@ use crate::session::{ConnectionState, SessionStatus};
 use crate::ui::{Focus, InputDevice, KeyCode};
 use crate::view::{FeedbackEvent, PlayerRole, RacePhase, RaceView};
 use crate::{finish_camera, start_grid};
-use held_keys::HeldKeys;
+pub use controls::{DEGREES_PER_COUNT, TURN_DEGREES_PER_SECOND};
+pub use held_keys::HeldKeys;
 
 /// How long the results wait, so that the finish is seen before they cover it.
 const RESULTS_DELAY: Duration = Duration::from_millis(1100);
@@ -70,6 +71,8 @@ pub struct PlayScreen {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PlayExit {
     Leave,
+    /// Not out of the game, but to the editor.
+    Edit,
     /// To the campaign's ending.
     Ending,
     /// Not out of the game, but to the dialog about its withheld images.

@@ -76,6 +76,8 @@ impl SessionHandle for FakeSession {
         Vec::new()
     }
 
+    fn race_next(&self, _map: PathBuf) {}
+
     fn share_images(&self, images: Vec<String>) {
         self.0.borrow_mut().shared_images.extend(images);
     }

@@ -67,6 +67,8 @@ pub enum RaceMenuAction {
     /// Open the pause menu, on the host's choice of mode.
     ChooseMode,
     OpenBoard,
+    /// Open the map editor, while the game goes on.
+    Edit,
     /// Close the pause menu.
     Resume,
     /// Go on to the campaign's ending.

@@ -131,6 +131,10 @@ fn show_game(
         action = Some(HostCommand::OfferVote(offers_vote).into());
     }
 
+    if form.button(column.cut_top(ROW_HEIGHT, GAP), "Make a map for this game") {
+        action = Some(RaceMenuAction::Edit);
+    }
+
     if let Some(link) = context.guest_link {
         invitation::draw(form.canvas, side.cut_top(140.0, 12.0), link);
         if form.button(side.cut_top(ROW_HEIGHT, 12.0), "Open the board") {
