@@ -197,6 +197,19 @@ impl<'a> Surface<'a> {
         let area = area.intersection(self.clip);
         let tile_at =
             |pixel: i32, axis: usize| ((f64::from(pixel) + 0.5 - origin[axis]) / side).floor();
+        // Each column of tiles that shows, and its pixels within a row.
+        let mut runs = Vec::new();
+        let mut left = area.left;
+        while left < area.right {
+            let column = tile_at(left, 0);
+            let edge = ((column + 1.0) * side + origin[0] - 0.5).ceil() as i32;
+            let right = edge.clamp(left + 1, area.right);
+            runs.push((
+                column as i32,
+                (left - area.left) as usize..(right - area.left) as usize,
+            ));
+            left = right;
+        }
         let mut last_row = None;
         for y in area.rows() {
             let row = tile_at(y, 1) as i32;
@@ -208,18 +221,13 @@ impl<'a> Surface<'a> {
                 continue;
             }
             last_row = Some(row);
-            let mut left = area.left;
-            while left < area.right {
-                let column = tile_at(left, 0);
-                let edge = ((column + 1.0) * side + origin[0] - 0.5).ceil() as i32;
-                let right = edge.clamp(left + 1, area.right);
-                let run = PixelRect {
-                    left,
-                    right,
-                    ..area
-                };
-                self.row(run, y).fill(colour(column as i32, row));
-                left = right;
+            let pixels = self.row(area, y);
+            for (column, run) in &runs {
+                let colour = colour(*column, row);
+                match &mut pixels[run.clone()] {
+                    [pixel] => *pixel = colour,
+                    several => several.fill(colour),
+                }
             }
         }
     }
