@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
+use ab_glyph::{Font as _, VariableFont};
 use cubrace_render::surface::Mask;
 use damascene_fonts_inter::{INTER_VARIABLE, INTER_VARIABLE_ITALIC};
-use swash::scale::{Render, ScaleContext, Source};
 use swash::shape::ShapeContext;
-use swash::zeno::Vector;
 use swash::{FontRef, GlyphId};
 
 /// The size at which a cache is cleared. It is several screens' worth.
@@ -27,6 +26,23 @@ impl Typeface {
         upright: INTER_VARIABLE,
         italic: INTER_VARIABLE_ITALIC,
     };
+
+    fn file(self, face: FontFace) -> &'static [u8] {
+        if face == FontFace::Display {
+            self.italic
+        } else {
+            self.upright
+        }
+    }
+
+    fn outlines(self, face: FontFace) -> ab_glyph::FontRef<'static> {
+        let mut font =
+            ab_glyph::FontRef::try_from_slice(self.file(face)).expect("the embedded font is valid");
+        for (axis, value) in face.variations() {
+            font.set_variation(axis, value);
+        }
+        font
+    }
 }
 
 /// A weight and slant of the typeface.
@@ -39,12 +55,14 @@ pub enum FontFace {
 }
 
 impl FontFace {
+    const ALL: [Self; 3] = [Self::Plain, Self::Bold, Self::Display];
+
     /// The variable font's weight and optical size. `client/web/subset_fonts.py` keeps only these.
-    fn variations(self) -> [(&'static str, f32); 2] {
+    fn variations(self) -> [(&'static [u8; 4], f32); 2] {
         match self {
-            Self::Plain => [("wght", 460.0), ("opsz", 14.0)],
-            Self::Bold => [("wght", 680.0), ("opsz", 14.0)],
-            Self::Display => [("wght", 880.0), ("opsz", 20.0)],
+            Self::Plain => [(b"wght", 460.0), (b"opsz", 14.0)],
+            Self::Bold => [(b"wght", 680.0), (b"opsz", 14.0)],
+            Self::Display => [(b"wght", 880.0), (b"opsz", 20.0)],
         }
     }
 }
@@ -82,22 +100,22 @@ struct GlyphKey {
 
 /// The typeface, with its caches.
 pub struct Font {
-    upright: FontRef<'static>,
-    italic: FontRef<'static>,
+    /// For each of [`FontFace::ALL`].
+    shaping_fonts: [FontRef<'static>; 3],
+    outline_fonts: [ab_glyph::FontRef<'static>; 3],
     shape_context: ShapeContext,
-    scale_context: ScaleContext,
     metrics: HashMap<MetricsKey, GlyphMetrics>,
     glyphs: HashMap<GlyphKey, Glyph>,
 }
 
 impl Font {
     pub fn new(typeface: Typeface) -> Self {
-        let open = |bytes| FontRef::from_index(bytes, 0).expect("the embedded font is valid");
         Self {
-            upright: open(typeface.upright),
-            italic: open(typeface.italic),
+            shaping_fonts: FontFace::ALL.map(|face| {
+                FontRef::from_index(typeface.file(face), 0).expect("the embedded font is valid")
+            }),
+            outline_fonts: FontFace::ALL.map(|face| typeface.outlines(face)),
             shape_context: ShapeContext::new(),
-            scale_context: ScaleContext::new(),
             metrics: HashMap::new(),
             glyphs: HashMap::new(),
         }
@@ -111,7 +129,7 @@ impl Font {
         } else {
             next
         };
-        let font = self.file(face);
+        let font = self.shaping_fonts[face as usize];
         if self.metrics.len() > MAX_CACHE_ENTRIES {
             self.metrics.clear();
         }
@@ -134,7 +152,7 @@ impl Font {
         pixels_per_em: u16,
         subpixel: u8,
     ) -> &Glyph {
-        let font = self.file(face);
+        let font = &self.outline_fonts[face as usize];
         if self.glyphs.len() > MAX_CACHE_ENTRIES {
             self.glyphs.clear();
         }
@@ -146,15 +164,7 @@ impl Font {
         };
         self.glyphs
             .entry(key)
-            .or_insert_with_key(|key| rasterise(&mut self.scale_context, font, key))
-    }
-
-    fn file(&self, face: FontFace) -> FontRef<'static> {
-        if face == FontFace::Display {
-            self.italic
-        } else {
-            self.upright
-        }
+            .or_insert_with_key(|key| rasterise(font, key))
     }
 }
 
@@ -168,7 +178,11 @@ fn shape(context: &mut ShapeContext, font: FontRef, key: &MetricsKey) -> GlyphMe
     ];
     let mut shaper = context
         .builder(font)
-        .variations(key.face.variations())
+        .variations(
+            key.face
+                .variations()
+                .map(|(axis, value)| (swash::tag_from_bytes(axis), value)),
+        )
         .features(features)
         .build();
     shaper.add_str(&String::from_iter([key.character, key.next]));
@@ -184,23 +198,24 @@ fn shape(context: &mut ShapeContext, font: FontRef, key: &MetricsKey) -> GlyphMe
     }
 }
 
-fn rasterise(context: &mut ScaleContext, font: FontRef, key: &GlyphKey) -> Glyph {
-    let mut scaler = context
-        .builder(font)
-        .size(key.pixels_per_em.into())
-        .variations(key.face.variations())
-        .build();
-    let shift = Vector::new(f32::from(key.subpixel) / f32::from(SUBPIXEL_POSITIONS), 0.0);
-    let Some(image) = Render::new(&[Source::Outline])
-        .offset(shift)
-        .render(&mut scaler, key.id)
-    else {
+/// Swash can rasterise too, but its hinting and bitmap code would add a tenth to a guest's download.
+fn rasterise(font: &ab_glyph::FontRef, key: &GlyphKey) -> Glyph {
+    // A scale is the height of a line, and not of an em.
+    let line_in_ems = font.height_unscaled() / font.units_per_em().unwrap_or(1.0);
+    let shift = f32::from(key.subpixel) / f32::from(SUBPIXEL_POSITIONS);
+    let glyph = ab_glyph::GlyphId(key.id)
+        .with_scale_and_position(f32::from(key.pixels_per_em) * line_in_ems, (shift, 0.0));
+    let Some(outline) = font.outline_glyph(glyph) else {
         return Glyph::default();
     };
-    let width = image.placement.width as usize;
-    let height = image.placement.height as usize;
+    let bounds = outline.px_bounds();
+    let (width, height) = (bounds.width() as usize, bounds.height() as usize);
+    let mut coverage = vec![0; width * height];
+    outline.draw(|x, y, covered| {
+        coverage[y as usize * width + x as usize] = (255.0 * covered).round() as u8;
+    });
     Glyph {
-        mask: Mask::new(width, height, |x, y| image.data[y * width + x]),
-        offset: [image.placement.left, -image.placement.top],
+        mask: Mask::new(width, height, |x, y| coverage[y * width + x]),
+        offset: [bounds.min.x as i32, bounds.min.y as i32],
     }
 }

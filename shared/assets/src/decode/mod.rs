@@ -83,6 +83,15 @@ impl DecodedImage {
 ///
 /// Only an XPM is read into memory whole. For bytes that are there already, pass an [`io::Cursor`].
 pub fn decode_image(mut reader: impl BufRead + Seek) -> Result<DecodedImage, ImageLoadError> {
+    decode_by_signature(&mut reader)
+}
+
+/// Any reader as one type, so that the decoders are compiled once.
+trait ImageReader: BufRead + Seek {}
+
+impl<Reader: BufRead + Seek> ImageReader for Reader {}
+
+fn decode_by_signature(reader: &mut dyn ImageReader) -> Result<DecodedImage, ImageLoadError> {
     let length = reader.seek(SeekFrom::End(0))?;
     if length == 0 {
         return Err(ImageLoadError::Empty);
@@ -92,10 +101,7 @@ pub fn decode_image(mut reader: impl BufRead + Seek) -> Result<DecodedImage, Ima
     }
     let mut start = Vec::new();
     reader.rewind()?;
-    reader
-        .by_ref()
-        .take(SNIFFED_BYTES)
-        .read_to_end(&mut start)?;
+    Read::take(&mut *reader, SNIFFED_BYTES).read_to_end(&mut start)?;
     reader.rewind()?;
     match image::guess_format(&start) {
         Ok(ImageFormat::Png) => png::decode(reader),
