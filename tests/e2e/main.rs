@@ -1,7 +1,9 @@
 //! End-to-end tests, which run the two programs.
 
+mod admin;
 mod backup;
 mod bench;
+mod board;
 mod campaign;
 mod check;
 mod corpus;

@@ -19,6 +19,19 @@ use crate::ui::test_screen::{SIZES, TestScreen, key};
 use crate::ui::{Colour, ControlLabels, Focus, KeyCode, KeyNames, UiEvent};
 use crate::view::{RacePhase, RaceView, VoteView};
 
+fn context_of(view: &RaceView) -> RaceMenuContext<'_> {
+    RaceMenuContext {
+        guest_link: Some("http://192.0.2.1:4242/"),
+        view,
+        addresses: &[],
+        withheld_images: &[],
+        chat_draft: None,
+        is_solo: false,
+        is_campaign: false,
+        shown_for: Duration::from_secs(3),
+    }
+}
+
 /// As its host sees a room of 256 with the longest names.
 fn crowded_room() -> RaceView {
     let profile = RacerProfile {
@@ -71,14 +84,8 @@ fn show_panel(
     let mut focus = Focus::default();
 
     let context = RaceMenuContext {
-        guest_link: Some("http://192.0.2.1:4242/"),
-        view,
-        addresses: &[],
-        withheld_images: &[],
         chat_draft: Some("hi"),
-        is_solo: false,
-        is_campaign: false,
-        shown_for: Duration::from_secs(3),
+        ..context_of(view)
     };
     let labels = ControlLabels {
         bindings: &Default::default(),
@@ -252,14 +259,8 @@ impl HostLobby {
 
     fn send(&mut self, event: Option<UiEvent>) -> Option<RaceMenuAction> {
         let context = RaceMenuContext {
-            guest_link: Some("http://192.0.2.1:4242/"),
-            view: &self.view,
-            addresses: &[],
             withheld_images: &self.withheld_images,
-            chat_draft: None,
-            is_solo: false,
-            is_campaign: false,
-            shown_for: Duration::from_secs(3),
+            ..context_of(&self.view)
         };
         let labels = ControlLabels {
             bindings: &Default::default(),
