@@ -7,6 +7,7 @@ import numpy as np
 
 from . import palette as p
 from . import shapes as s
+from . import surfaces
 from .canvas import Canvas
 from .fields import Field, plane, ramp, repeat, step
 from .masonry import cobbles, courses, grain, pave, veins, wobble
@@ -154,8 +155,9 @@ def pictures() -> Iterator[tuple[str, Field]]:
         **{f"carpet-{name}": partial(carpet, wool) for name, wool in WOOLS.items()},
         **{f"paving-{name}": partial(paving, glaze) for name, glaze in GLAZES.items()},
         **{f"lit-{name}": partial(lit, colour) for name, colour in LIGHTS.items()},
+        **surfaces.PAINTERS,
     }
     for name, paint in painters.items():
-        c = Canvas(128, tiles=True)
+        c = Canvas(256, tiles=True)
         paint(c)
         yield name, c.pixels()

@@ -8,7 +8,7 @@ from . import palette as p
 from . import shapes as s
 from .canvas import Canvas
 from .effects import sparkle
-from .fields import Field, Plane, plane, ramp, step
+from .fields import Field, Plane, field, plane, ramp, step
 
 # Strokes on a grid 4 wide and 6 high, with corners cut like a maze's corridors.
 LETTERS: dict[str, list[list[complex]]] = {
@@ -74,18 +74,23 @@ def icon() -> Canvas:
     return c
 
 
-def medal(tones: p.Tones) -> Canvas:
+def ribbons(cloth: p.Tones) -> Canvas:
     c = Canvas(128)
     for sign in (1, -1):
         ribbon = s.polygon(
             plane(sign * c.x, c.y), [0.1 - 0.48j, 0.32 - 0.48j, 0.1 - 0.05j, -0.12 - 0.05j]
         )
         c.fill(ribbon - 0.012, p.INK)
-        c.solid(ribbon, p.CLOTH, tone=-0.08 * sign, shadow=0)
+        c.solid(ribbon, cloth, tone=-0.08 * sign, shadow=0)
         c.fill(
             s.both(ribbon, s.stroke(plane(sign * c.x, c.y), [0.22 - 0.5j, -0.01 - 0.05j], 0.025)),
             p.CREAM,
         )
+    return c
+
+
+def medal(tones: p.Tones) -> Canvas:
+    c = ribbons(p.CLOTH)
     z = c.z - 0.14j
     c.fill(s.circle(z, 0.345), p.INK)
     c.solid(s.circle(z, 0.33), tones, 0.03, 0.12 - 0.5 * z.imag, 0)
@@ -96,8 +101,31 @@ def medal(tones: p.Tones) -> Canvas:
     return c
 
 
+def platinum() -> Canvas:
+    """A cut gem on a sunburst, so that it differs from silver in outline too."""
+    c = ribbons(p.AMETHYST)
+    z = c.z - 0.1j
+    burst = s.star(z, 12, 0.375, 0.29)
+    c.fill(burst - 0.017, p.INK)
+    c.solid(burst, p.PLATINUM, 0.025, 0.12 - 0.5 * z.imag, 0)
+    c.recess(s.circle(z, 0.245), ramp(0.3 + 0.7 * z.imag, *p.AMETHYST), 0.025)
+    for sign in (1, -1):
+        half = plane(sign * z.real, z.imag)
+        for facet, tone in (
+            ([-0.13j, 0.11 - 0.13j, 0.19 - 0.035j, 0.19j], 0.5 - 0.2 * sign),
+            ([-0.13j, 0.11 - 0.13j, 0.19 - 0.035j, -0.035j], 0.7 - 0.2 * sign),
+            ([-0.01 - 0.13j, 0.08 - 0.035j, -0.01 - 0.035j], 1),
+            ([-0.01 - 0.035j, 0.08 - 0.035j, 0.19j, -0.01 + 0.17j], 0.62),
+        ):
+            c.fill(s.polygon(half, facet), ramp(field(tone), *p.PLATINUM))
+    sparkle(c, -0.22 - 0.1j, 0.1)
+    sparkle(c, 0.25 + 0.27j, 0.07)
+    return c
+
+
 def pictures() -> Iterator[tuple[str, Field]]:
     yield "logo", logo().pixels()
     yield "icon", icon().pixels()
     for name, tones in {"gold": p.GOLD, "silver": p.SILVER, "bronze": p.BRONZE}.items():
         yield f"medal-{name}", medal(tones).pixels()
+    yield "medal-platinum", platinum().pixels()
