@@ -12,6 +12,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // No mutation gets past a checksum, so the input is also taken as a bare payload.
     let as_payload = |format| Replay::from_payload::<{ 1 << 20 }>(format, bytes);
     let rewritten = as_payload(1)
+        .or_else(|_| as_payload(4))
         .or_else(|_| as_payload(3))
         .or_else(|_| as_payload(2))
         .map(|replay| replay.to_bytes());

@@ -3,7 +3,7 @@
 
 use cubrace_assets::top_down::{CellFill, MapMarker, TopDownTile, markers_in_rows, trail_segments};
 use cubrace_core::geometry::Cell;
-use cubrace_core::map::Map;
+use cubrace_core::map::{Map, Surface};
 use cubrace_render::scene::{EntityKind, Pose, Scene};
 
 use super::flags::{FLAG_COLOUR, draw_badge};
@@ -248,6 +248,15 @@ fn cell_colour(map: &Map, scene: &Scene, cell: Cell) -> Colour {
             }
         }
         CellFill::Door(_) | CellFill::Floor => FLOOR[((cell.x ^ cell.y) & 1) as usize],
+        CellFill::Surface(surface) => surface_colour(surface),
+    }
+}
+
+pub fn surface_colour(surface: Surface) -> Colour {
+    match surface {
+        Surface::Boost => Colour::hex(0xc9_8f1c),
+        Surface::Ice => Colour::hex(0x4f_94b8),
+        Surface::Mud => Colour::hex(0x54_3a22),
     }
 }
 

@@ -7,7 +7,7 @@
 mod plot;
 
 use cubrace_core::geometry::Cell;
-use cubrace_core::map::{Circuit, CircuitSet, FlagNumbers, KeyColour, Map, TileKind};
+use cubrace_core::map::{Circuit, CircuitSet, FlagNumbers, KeyColour, Map, Surface, TileKind};
 use cubrace_core::solver::{Route, StepAction};
 
 pub use plot::plot;
@@ -28,6 +28,7 @@ pub enum CellFill {
     Obstacle,
     Door(KeyColour),
     Floor,
+    Surface(Surface),
 }
 
 /// An icon in the middle of a cell.
@@ -65,6 +66,7 @@ impl TopDownTile {
             TileKind::Solid => filled(CellFill::Obstacle),
             TileKind::Door(colour) => filled(CellFill::Door(colour)),
             TileKind::Floor => filled(CellFill::Floor),
+            TileKind::Surface(surface) => filled(CellFill::Surface(surface)),
             TileKind::Goal => marked(MapMarker::Goal),
             TileKind::Key(colour) => marked(MapMarker::Key(colour)),
             TileKind::Checkpoint => marked(MapMarker::Checkpoint),

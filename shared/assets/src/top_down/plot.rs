@@ -1,7 +1,7 @@
 //! Draws a whole map into an image, with its route and the cells that have errors.
 
 use cubrace_core::geometry::Cell;
-use cubrace_core::map::Map;
+use cubrace_core::map::{Map, Surface};
 use cubrace_core::solver::Route;
 use image::{Rgb, RgbImage};
 
@@ -49,6 +49,9 @@ fn fill_colour(fill: CellFill) -> [u8; 3] {
         CellFill::Obstacle => [140, 140, 148],
         CellFill::Door(colour) => colour.rgb().0,
         CellFill::Floor => [206, 202, 192],
+        CellFill::Surface(Surface::Boost) => [255, 214, 90],
+        CellFill::Surface(Surface::Ice) => [160, 222, 245],
+        CellFill::Surface(Surface::Mud) => [150, 112, 74],
     }
 }
 

@@ -176,7 +176,9 @@ impl<'a> Header<'a> {
             | HeaderKey::Name
             | HeaderKey::Author
             | HeaderKey::Tile
-            | HeaderKey::Tour => {
+            | HeaderKey::Tour
+            | HeaderKey::Ambient
+            | HeaderKey::Fog => {
                 return None;
             }
         };
@@ -253,10 +255,13 @@ impl<'a> Header<'a> {
             ceiling = DEFAULT_FLOOR.ceiling;
         }
         let wall = |side| paint(HeaderKey::Wall(side)).unwrap_or(DEFAULT_WALLS[side as usize]);
+        let colour = |key| paint::colour_of(self.values.get(&key)?.text);
         let table = TileTable {
             title: self.values.get(&HeaderKey::Name).and_then(title_text),
             author: self.values.get(&HeaderKey::Author).and_then(title_text),
             sky,
+            ambient: colour(HeaderKey::Ambient),
+            fog: colour(HeaderKey::Fog),
             walls: Compass::ALL.map(wall),
             floor: FloorSpec {
                 floor: floor.unwrap_or(DEFAULT_FLOOR.floor),

@@ -131,7 +131,7 @@ impl ParseIssueKind {
             Self::NotYesOrNo => "write `TOUR yes`, or remove the line",
             Self::UnknownKey(_) | Self::IgnoredKey(_) => {
                 "remove the line, or start it with `#`; the keys are NO SO WE EA F C, and FT CT DO S R NAME \
-                 AUTHOR SKY TILE TOUR"
+                 AUTHOR SKY TILE TOUR, and AMBIENT and FOG with a colour"
             }
             Self::RepeatedKey { .. } => "remove one of the two lines",
             Self::NoValue(_) => "write the value after the key, on the same line",

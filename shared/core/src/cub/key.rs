@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::legend;
 use super::span::TextSpan;
+use super::{legend, paint};
 use crate::geometry::Compass::{self, East, North, South, West};
 
 /// What a header line sets, however its key is spelt.
@@ -22,6 +22,8 @@ pub enum HeaderKey {
     Sky,
     Tile,
     Tour,
+    Ambient,
+    Fog,
 }
 
 type Spellings = &'static [(&'static str, HeaderKey)];
@@ -64,6 +66,8 @@ const CUBRACE_KEYS: Spellings = &[
     ("SKYBOX", HeaderKey::Sky),
     ("TILE", HeaderKey::Tile),
     ("TOUR", HeaderKey::Tour),
+    ("AMBIENT", HeaderKey::Ambient),
+    ("FOG", HeaderKey::Fog),
 ];
 
 impl HeaderKey {
@@ -166,10 +170,17 @@ impl Dialect {
             let prefix = line.text.get(..name.len());
             prefix.is_some_and(|prefix| prefix.eq_ignore_ascii_case(name))
         };
+        // Other programs have keys with these names and other values, which stay unknown keys.
+        let takes_value = |name: &str, key| {
+            let rest = &line.text[name.len()..];
+            !matches!(key, HeaderKey::Ambient | HeaderKey::Fog)
+                || (rest.starts_with(char::is_whitespace)
+                    && paint::colour_of(rest.trim()).is_some())
+        };
         // In a tie `min_by_key` takes the first, where `max_by_key` would take the last.
         let (name, key) = self
             .spellings()
-            .filter(|(name, _)| starts_line(name))
+            .filter(|&(name, key)| starts_line(name) && takes_value(name, key))
             .min_by_key(|(name, _)| Reverse(name.len()))?;
         let (key_span, rest) = line.split_at(name.len());
         let entry = HeaderEntry {

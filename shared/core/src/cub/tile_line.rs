@@ -3,20 +3,29 @@
 
 use std::str::FromStr;
 
-use super::paint::{ImageList, ImageRole};
+use super::paint::{self, ImageList, ImageRole};
 use super::span::TextSpan;
 use super::tile_table::{InvalidTile, TileSpec};
 use super::{ParseIssueKind, ParseIssues, ParseMode};
 use crate::geometry::Compass;
-use crate::map::{FireAim, FireSpec, ImageId, KeyColour, Paint, TileKind, limits};
+use crate::map::{FireAim, FireSpec, ImageId, KeyColour, Paint, Rgb, Surface, TileKind, limits};
 
 const EXPECTED_CHARACTER: &str = "one character, and then what that is";
 const EXPECTED_KIND: &str = "a kind: wall, floor, door, key, goal, checkpoint, sprite, solid, portal, lever, firepit, \
-                             fireball, wanderer, start or nothing";
+                             fireball, wanderer, boost, ice, mud, light, start or nothing";
 const EXPECTED_COLOUR: &str =
     "one of the colours gold, red, green, blue, purple, cyan, orange and white";
 /// The image of a sprite that names none.
 const DEFAULT_SPRITE: &str = "art:prop/barrel";
+
+/// The floor of a surface that names none.
+const fn default_floor(surface: Surface) -> &'static str {
+    match surface {
+        Surface::Boost => "art:floor/boost",
+        Surface::Ice => "art:floor/sheet-ice",
+        Surface::Mud => "art:floor/mud",
+    }
+}
 
 /// The value of a `--tile` option: what would follow `TILE` in a file, known to be well formed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -114,6 +123,13 @@ impl<'a> ArgumentParser<'a, '_> {
                 floor: self.take_paint(ImageRole::Floor),
                 ceiling: self.take_paint(ImageRole::Floor),
             },
+            "boost" => self.take_surface(Surface::Boost),
+            "ice" => self.take_surface(Surface::Ice),
+            "mud" => self.take_surface(Surface::Mud),
+            "light" => TileSpec::Light {
+                colour: self.take_light_colour()?,
+                frames: self.take_frames(None),
+            },
             "start" => TileSpec::Start(self.take_word(parse_compass)),
             "door" => self.take_door()?,
             "key" => TileSpec::Object(TileKind::Key(self.take_key_colour()?)),
@@ -121,11 +137,11 @@ impl<'a> ArgumentParser<'a, '_> {
             "checkpoint" => TileSpec::Object(TileKind::Checkpoint),
             "wanderer" => TileSpec::Object(TileKind::Wanderer),
             "sprite" => TileSpec::Sprite {
-                frames: self.take_frames(),
+                frames: self.take_frames(Some(DEFAULT_SPRITE)),
                 solid: false,
             },
             "solid" => TileSpec::Sprite {
-                frames: self.take_frames(),
+                frames: self.take_frames(Some(DEFAULT_SPRITE)),
                 solid: true,
             },
             "portal" => TileSpec::Portal(self.take_portal()?),
@@ -222,7 +238,29 @@ impl<'a> ArgumentParser<'a, '_> {
             .ok_or(SyntaxError::new(word, EXPECTED_COLOUR))
     }
 
-    fn take_frames(&mut self) -> Vec<ImageId> {
+    /// Takes a surface's floor and ceiling, both of which are optional.
+    fn take_surface(&mut self, surface: Surface) -> TileSpec {
+        let default = TextSpan::detached(default_floor(surface));
+        let floor = self.take_value().unwrap_or(default);
+        TileSpec::Surface {
+            surface,
+            floor: self
+                .images
+                .parse_paint(floor, ImageRole::Floor, self.issues),
+            ceiling: self.take_paint(ImageRole::Floor),
+        }
+    }
+
+    fn take_light_colour(&mut self) -> Result<Rgb, SyntaxError<'a>> {
+        let value = self.take_value().unwrap_or(self.rest);
+        paint::colour_of(value.text).ok_or(SyntaxError::new(
+            value,
+            "the light's colour, such as 255,200,120",
+        ))
+    }
+
+    /// Takes a sprite's images. If there are none, it has the `default` one.
+    fn take_frames(&mut self, default: Option<&'static str>) -> Vec<ImageId> {
         let mut paths = self.take_values(limits::MAX_SPRITE_FRAMES);
         if let Some(extra) = self.take_value() {
             self.issues
@@ -230,7 +268,7 @@ impl<'a> ArgumentParser<'a, '_> {
             self.rest.text = "";
         }
         if paths.is_empty() {
-            paths.push(TextSpan::detached(DEFAULT_SPRITE));
+            paths.extend(default.map(TextSpan::detached));
         }
         let mut frames = Vec::new();
         for path in paths {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::geometry::Compass;
-use crate::map::{ImageId, KeyColour, Paint, Rgb, TileKind};
+use crate::map::{ImageId, KeyColour, Paint, Rgb, Surface, TileKind};
 
 /// The faces of a wall that has no image. Each has its own shade, so that corners show.
 pub const DEFAULT_WALLS: [Paint; 4] = [grey(170), grey(140), grey(160), grey(130)];
@@ -36,6 +36,17 @@ pub enum TileSpec {
         floor: Option<Paint>,
         ceiling: Option<Paint>,
     },
+    /// Boost, ice or mud. A ceiling that is `None` is that of the floor around it.
+    Surface {
+        surface: Surface,
+        floor: Option<Paint>,
+        ceiling: Option<Paint>,
+    },
+    /// Open floor with a light source, and a sprite if it has frames.
+    Light {
+        colour: Rgb,
+        frames: Vec<ImageId>,
+    },
     /// The start, with the way that it faces. The default is along the longest open line.
     Start(Option<Compass>),
     Door(KeyColour, Option<Paint>),
@@ -65,7 +76,10 @@ impl TileSpec {
             Self::Void => TileKind::Void,
             Self::Wall(_) => TileKind::Wall,
             Self::Sprite { solid: true, .. } => TileKind::Solid,
-            Self::Floor { .. } | Self::Start(_) | Self::Sprite { .. } => TileKind::Floor,
+            Self::Floor { .. } | Self::Start(_) | Self::Sprite { .. } | Self::Light { .. } => {
+                TileKind::Floor
+            }
+            Self::Surface { surface, .. } => TileKind::Surface(surface),
             Self::Door(colour, _) => TileKind::Door(colour),
             Self::Object(kind) => kind,
             Self::Portal(_) | Self::Lever(_) => return None,
@@ -90,6 +104,8 @@ pub struct TileTable {
     pub title: Option<String>,
     pub author: Option<String>,
     pub sky: Option<Paint>,
+    pub ambient: Option<Rgb>,
+    pub fog: Option<Rgb>,
     /// The default faces of a wall, indexed by [`Compass`].
     pub walls: [Paint; 4],
     /// The default floor and ceiling.

@@ -150,6 +150,7 @@ fn can_be_exit(spec: &TileSpec) -> bool {
         spec,
         TileSpec::Portal(_)
             | TileSpec::Floor { .. }
+            | TileSpec::Light { .. }
             | TileSpec::Start(_)
             | TileSpec::Sprite { solid: false, .. }
     )

@@ -147,7 +147,7 @@ impl<'a> MapWriter<'a> {
         row.trim_end().to_owned()
     }
 
-    /// The keys that every file must have, and the sky. `TILE` lines override all but the start's floor.
+    /// The keys that every file must have, the sky and the light. `TILE` lines override all but the start's floor.
     fn default_lines(&self) -> Vec<String> {
         let parts = self.map.parts();
         let walls = parts
@@ -179,6 +179,11 @@ impl<'a> MapWriter<'a> {
                 .map(|paint| format!("C {}", self.paint(paint))),
         );
         lines.extend(parts.sky.map(|paint| format!("SKY {}", self.paint(paint))));
+        for (key, colour) in [("AMBIENT", parts.ambient), ("FOG", parts.fog)] {
+            lines.extend(
+                colour.map(|colour| format!("{key} {}", self.paint(Paint::Colour(colour)))),
+            );
+        }
         lines
     }
 
@@ -199,17 +204,24 @@ impl<'a> MapWriter<'a> {
                 .collect::<Vec<_>>()
                 .join(" ")
         };
+        let with_floor = |kind: &str| {
+            let paints = [Some(look.floor), look.ceiling].into_iter().flatten();
+            paints.fold(kind.to_owned(), |text, paint| {
+                text + " " + &self.paint(paint)
+            })
+        };
         match tile.kind {
             TileKind::Void => "nothing".into(),
             TileKind::Wall => format!("wall {}", self.faces(look.faces)).trim_end().into(),
             TileKind::Goal if !self.map.parts().goal_is_automatic => "goal".into(),
-            TileKind::Floor if !look.sprite.is_empty() => format!("sprite {}", frames()),
-            TileKind::Floor | TileKind::Goal | TileKind::Flag(_) => {
-                let paints = [Some(look.floor), look.ceiling].into_iter().flatten();
-                paints.fold("floor".into(), |text: String, paint| {
-                    text + " " + &self.paint(paint)
-                })
-            }
+            TileKind::Floor | TileKind::Goal | TileKind::Flag(_) => match look.light {
+                Some(colour) => format!("light {} {}", self.paint(Paint::Colour(colour)), frames())
+                    .trim_end()
+                    .into(),
+                None if look.sprite.is_empty() => with_floor("floor"),
+                None => format!("sprite {}", frames()),
+            },
+            TileKind::Surface(surface) => with_floor(surface.name()),
             TileKind::Solid => format!("solid {}", frames()),
             TileKind::Door(colour) => self.door(colour, look.faces),
             TileKind::Key(colour) => format!("key {colour}"),

@@ -13,6 +13,8 @@ pub struct TileAppearance {
     pub ceiling: Option<Paint>,
     /// The frames of a sprite that stands here; empty for none.
     pub sprite: Vec<ImageId>,
+    /// The colour of a light source in the middle of the cell.
+    pub light: Option<Rgb>,
 }
 
 impl TileAppearance {

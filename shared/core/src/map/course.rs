@@ -5,7 +5,7 @@
 //! cell that is not an obstacle, in reading order, its `x` and `y` as little-endian `i32`s and its
 //! kind.
 
-use super::{Circuit, FireAim, FireSpec, KeyColour, Map, SpawnPoint, TileKind};
+use super::{Circuit, FireAim, FireSpec, KeyColour, Map, SpawnPoint, Surface, TileKind};
 use crate::digest::Digest;
 use crate::geometry::{Cell, Compass};
 
@@ -65,6 +65,9 @@ fn encode_kind(kind: TileKind) -> Option<Vec<u8>> {
         TileKind::Firepit(fire) => encode_fire(10, fire),
         TileKind::Fireball(fire) => encode_fire(11, fire),
         TileKind::Flag(numbers) => vec![12, numbers.first, numbers.flags_per_lap, numbers.laps],
+        TileKind::Surface(Surface::Boost) => vec![13],
+        TileKind::Surface(Surface::Ice) => vec![14],
+        TileKind::Surface(Surface::Mud) => vec![15],
     };
     Some(bytes)
 }
@@ -132,6 +135,10 @@ mod tests {
         let plain = course("111111\n1E00G1\n100001\n111111");
         assert_eq!(
             course("NAME Renamed\nTILE 2 wall 9,9,9\n112211\n1E00G1\n100001\n1111111"),
+            plain
+        );
+        assert_eq!(
+            course("AMBIENT 9,9,9\nFOG 1,2,3\nTILE L light 4,5,6\n111111\n1EL0G1\n100001\n111111"),
             plain
         );
         assert_ne!(course("111111\n1E00G1\n100101\n111111"), plain);

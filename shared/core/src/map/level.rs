@@ -36,6 +36,10 @@ impl Level {
         &self.map
     }
 
+    pub(crate) fn map_mut(&mut self) -> &mut Map {
+        &mut self.map
+    }
+
     /// The images, indexed by [`ImageId`].
     pub fn images(&self) -> &[LevelImage] {
         &self.images

@@ -17,7 +17,9 @@ pub use bitmap::{ArtSource, Bitmap};
 pub use key_colour::{KeyColour, KeySet};
 pub use level::{Level, LevelImage};
 pub use parts::{MapError, MapParts, SpawnPoint};
-pub use tile::{Circuit, CircuitSet, FireAim, FireSpec, FlagNumbers, Tile, TileId, TileKind};
+pub use tile::{
+    Circuit, CircuitSet, FireAim, FireSpec, FlagNumbers, Surface, Tile, TileId, TileKind,
+};
 
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -108,6 +110,27 @@ impl Map {
     /// Takes the map apart, so that it can be changed and validated again.
     pub fn into_parts(self) -> MapParts {
         self.parts
+    }
+
+    /// Sets the ambient colour, the fog, and the light of each tile in order. No invariant depends
+    /// on them.
+    pub(crate) fn set_lighting(
+        &mut self,
+        ambient: Option<Rgb>,
+        fog: Option<Rgb>,
+        lights: impl Iterator<Item = Option<Rgb>>,
+    ) {
+        self.parts.ambient = ambient;
+        self.parts.fog = fog;
+        for (tile, light) in self.parts.tiles.iter_mut().zip(lights) {
+            tile.appearance.light = light;
+        }
+    }
+
+    /// Whether any of its tiles is boost, ice or mud.
+    pub fn has_surfaces(&self) -> bool {
+        let is_surface = |tile: &Tile| tile.kind.surface().is_some();
+        self.parts.tiles.iter().any(is_surface)
     }
 
     pub fn width(&self) -> u32 {

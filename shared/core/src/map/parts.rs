@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ImageId, Paint, Tile, TileId, TileKind, limits};
+use super::{ImageId, Paint, Rgb, Tile, TileId, TileKind, limits};
 use crate::geometry::{Cell, Heading};
 use crate::text;
 
@@ -22,6 +22,10 @@ pub struct MapParts {
     pub start: SpawnPoint,
     /// A panorama, seen wherever there is no ceiling.
     pub sky: Option<Paint>,
+    /// The light where no lamp reaches.
+    pub ambient: Option<Rgb>,
+    /// The colour of distance.
+    pub fog: Option<Rgb>,
     /// Whether the solver placed the goal, because the file named none.
     pub goal_is_automatic: bool,
 }
@@ -95,6 +99,12 @@ impl MapParts {
             .iter()
             .flat_map(|tile| tile.appearance.images())
             .chain(self.sky.and_then(Paint::image))
+    }
+
+    /// Whether the map asks for light: it has an ambient colour, fog or a light source.
+    pub fn is_lit(&self) -> bool {
+        let has_light = |tile: &Tile| tile.appearance.light.is_some();
+        self.ambient.is_some() || self.fog.is_some() || self.tiles.iter().any(has_light)
     }
 
     /// Checks the map's invariants. Each check relies on those before it to index safely.

@@ -48,6 +48,32 @@ pub enum TileKind {
     Wanderer,
     /// One of a tour's flags. They must all be taken, in order, before a goal counts.
     Flag(FlagNumbers),
+    /// Floor that changes how racers move.
+    Surface(Surface),
+}
+
+/// How a floor changes the movement of a racer whose centre is on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Surface {
+    /// Gives speed well above the top speed, which fades, and which scraping a wall throws away.
+    Boost,
+    /// Keeps momentum, and steers slowly.
+    Ice,
+    /// Slows.
+    Mud,
+}
+
+impl Surface {
+    pub const ALL: [Self; 3] = [Self::Boost, Self::Ice, Self::Mud];
+
+    /// Its kind in a `TILE` line.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Boost => "boost",
+            Self::Ice => "ice",
+            Self::Mud => "mud",
+        }
+    }
 }
 
 /// The numbers that one flag has, from 0: one for each lap of its tour.
@@ -81,7 +107,15 @@ impl TileKind {
 
     /// Whether this is a key, goal, checkpoint, lever, portal, fire, wanderer or flag.
     pub const fn is_object(self) -> bool {
-        !self.is_obstacle() && !matches!(self, Self::Floor | Self::Door(_))
+        !self.is_obstacle() && !matches!(self, Self::Floor | Self::Door(_) | Self::Surface(_))
+    }
+
+    /// Boost, ice or mud, or `None` for any other kind.
+    pub const fn surface(self) -> Option<Surface> {
+        match self {
+            Self::Surface(surface) => Some(surface),
+            _ => None,
+        }
     }
 
     /// Where a portal leads, or `None` for any other kind.

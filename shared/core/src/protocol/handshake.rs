@@ -27,7 +27,7 @@ impl ProtocolVersion {
     /// The versions of this build.
     pub fn current() -> Self {
         Self {
-            protocol: 4,
+            protocol: 5,
             rules: RULES_VERSION,
             release: env!("CARGO_PKG_VERSION").into(),
         }

@@ -6,24 +6,25 @@
 //! | 4 | The format version, little-endian |
 //! | 4 | The rules version, little-endian |
 //! | 32 | The BLAKE3 checksum of the body |
-//! | The rest | The body: the payload, in the schema of [`format1`], [`format2`] or [`format3`], compressed |
+//! | The rest | The body: the payload, in the schema of [`format1`], [`format2`], [`format3`] or [`format4`], compressed |
 //!
 //! A recording with no spans, such as a personal best, is written in format 1. Only a knockout
-//! or a time attack is written in format 3.
+//! or a time attack is written in format 3. Any race on a level with light, boost, ice or mud is
+//! written in format 4.
 
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use super::format4::{self, EarlierFormat};
 use super::{Recording, format1, format2, format3};
 use crate::codec::{self, DecodeError};
 use crate::digest::Digest;
 use crate::map::Level;
-use crate::mode::GameMode;
 use crate::sim::RULES_VERSION;
 
 const SIGNATURE: &[u8; 8] = b"CUBRACE\n";
 const OLDEST_FORMAT: u32 = 1;
-const NEWEST_FORMAT: u32 = 3;
+const NEWEST_FORMAT: u32 = 4;
 
 /// A recorded race with its level, so that it plays on a machine that never had the map.
 #[derive(Clone, Debug, PartialEq)]
@@ -69,20 +70,14 @@ impl Replay {
 
     /// The contents of the replay's file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Some(log) = &self.recording.spans else {
-            return with_header(1, &codec::compress(&format1::Replay::from_live(self)));
-        };
-        let mode = match self.recording.mode {
-            GameMode::Race => {
-                return with_header(2, &codec::compress(&format2::Replay::from_live(self, log)));
-            }
-            GameMode::Knockout => format3::Mode::Knockout,
-            GameMode::TimeAttack => format3::Mode::TimeAttack,
-        };
-        with_header(
-            3,
-            &codec::compress(&format3::Replay::from_live(self, log, mode)),
-        )
+        if format4::Replay::is_needed_for(self.level.map()) {
+            return with_header(4, &codec::compress(&format4::Replay::from_live(self)));
+        }
+        match EarlierFormat::from_live(self) {
+            EarlierFormat::One(payload) => with_header(1, &codec::compress(&payload)),
+            EarlierFormat::Two(payload) => with_header(2, &codec::compress(&payload)),
+            EarlierFormat::Three(payload) => with_header(3, &codec::compress(&payload)),
+        }
     }
 
     /// Reads and validates a file, which may come from anyone.
@@ -126,7 +121,8 @@ impl Replay {
         let decoded = match format {
             1 => codec::decode::<_, LIMIT>(payload).map(format1::Replay::into_live),
             2 => codec::decode::<_, LIMIT>(payload).map(format2::Replay::into_live),
-            _ => codec::decode::<_, LIMIT>(payload).map(format3::Replay::into_live),
+            3 => codec::decode::<_, LIMIT>(payload).map(format3::Replay::into_live),
+            _ => codec::decode::<_, LIMIT>(payload).map(format4::Replay::into_live),
         };
         let replay = decoded
             .map_err(ReplayError::Malformed)?

@@ -7,6 +7,7 @@
 use std::sync::Arc;
 
 use super::{InputTrack, RecordedRacer, Recording, Replay};
+use crate::cub::sketch;
 use crate::geometry::{Cell, Compass, Heading};
 use crate::map::{
     Bitmap, Circuit, CircuitSet, FireAim, FireSpec, ImageId, KeyColour, Level, LevelImage, Map,
@@ -28,6 +29,15 @@ const REPLAY_FILE: &str = "\
     dd9e2e67eaa152af97db61d0f081838b92e8f50746669a7eab1d349867585e1bc3f46d21da0176380f00d61d409f\
     75a50dc6e08fa0dfaac39ce8e6442f1e7bae4bc3ff983eef8aab2004cfc0082dbdca5d18346bf520e49ee12334ce\
     b4abad5a33149e112374edbd14019f03e67e0a2c78dfde2b7b07b86042b26f";
+const SURFACES_COURSE_HASH: &str =
+    "a6501fbc5acdb521fa7cd5f4d5e5049fce49c058b88cf4bafff0b03d193e2353";
+const FORMAT_4_FILE: &str = "\
+    435542524143450a0400000001000000bba59aaeaa11afe3955cf27ae794fc1663a7312e3c8c891d4bfeea5b6c83\
+    285ead513b6ec3300c7d241ddb0ad0efd443f4081d72045fa10d8cd64011bb8e5ab4ab671f2183a70ebe44ee90eb\
+    288142c5f92c19cd817c12c9f7243c4cf39fbcfeb31fc5e21d48e509a7209668129f8f0911fabe47dbb6e8ba0e4d\
+    d320cb32c26fb701e33abe551a8d03be039879c0f780880c58252ebbec3053b128aef27a592e603c6e9cf7705f0f\
+    ca145e4553d234614dee651585e27d1aca7a3ecc84fe51573fe19e873db8d94ade4a4bc6d38894e6f5db9655f159\
+    5a369e47248e97f3baa8ac182f23b26eff1f0987958d10d32e38ab86810512ae59484d4f743a494d68ee01";
 const STORED_TRACK: &str = "\
     258bb10d00210c031df42f21240af660040a766102f661170673111268ee0a9f3355c1592002189218fe60605b9f\
     4b35baf6788def1e5e06d6f703fb3a";
@@ -84,6 +94,7 @@ fn map_of_everything() -> Map {
         floor: colour,
         ceiling: None,
         sprite: Vec::new(),
+        light: None,
     };
     let mut tiles = Vec::new();
     for kind in every_tile_kind() {
@@ -98,6 +109,7 @@ fn map_of_everything() -> Map {
         floor: Paint::Image(pixels),
         ceiling: Some(Paint::Colour(Rgb::WHITE)),
         sprite: vec![pixels, bundled],
+        light: None,
     };
 
     let mut cells = vec![WALL; 3 * WIDTH];
@@ -118,6 +130,8 @@ fn map_of_everything() -> Map {
             heading: Compass::West.heading(),
         },
         sky: Some(Paint::Image(bundled)),
+        ambient: None,
+        fog: None,
         goal_is_automatic: true,
     };
     Map::try_from(parts).unwrap()
@@ -221,6 +235,32 @@ fn the_course_hash_never_changes() {
 fn format_1_never_changes() {
     let replay = replay_of_everything();
     let bytes = from_hex(REPLAY_FILE);
+    assert_eq!(Replay::from_bytes(&bytes).unwrap(), replay);
+    assert_eq!(replay.to_bytes(), bytes);
+}
+
+#[test]
+fn format_4_and_the_course_hash_of_surfaces_never_change() {
+    let map = sketch(
+        "AMBIENT 1,2,3
+         FOG 4,5,6
+         TILE L light 7,8,9
+         TILE b boost 1,1,1
+         TILE i ice 2,2,2
+         TILE m mud 3,3,3
+         11111111
+         1ELbimG1
+         11111111",
+    );
+    let replay = Replay {
+        level: Arc::new(Level::new(map, Vec::new()).unwrap()),
+        ..replay_of_everything()
+    };
+    assert_eq!(
+        replay.level.map().course_hash().to_string(),
+        SURFACES_COURSE_HASH
+    );
+    let bytes = from_hex(FORMAT_4_FILE);
     assert_eq!(Replay::from_bytes(&bytes).unwrap(), replay);
     assert_eq!(replay.to_bytes(), bytes);
 }

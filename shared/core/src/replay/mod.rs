@@ -8,6 +8,7 @@ mod file;
 mod format1;
 mod format2;
 mod format3;
+mod format4;
 mod path;
 mod playback;
 mod recording;

@@ -7,6 +7,7 @@ use crate::codec;
 use crate::cub::sketch;
 use crate::geometry::Heading;
 use crate::map::{Level, Rgb};
+use crate::mode::GameMode;
 use crate::rng::Rng;
 use crate::sim::{Buttons, Input, OneShotAction, Span, SpanLog, Timeline, TimelineInput};
 use crate::standings::{DriverKind, RacerProfile, rank};
@@ -128,6 +129,18 @@ fn a_replay_read_back_reproduces_the_whole_state() {
 }
 
 #[test]
+fn light_survives_in_a_race_of_any_mode() {
+    let mut replay = random_race(3).0;
+    let map = Arc::make_mut(&mut replay.level).map_mut();
+    let lights = (0..).map(|tile: u8| tile.is_multiple_of(2).then_some(Rgb([tile, 7, 8])));
+    map.set_lighting(Some(Rgb([1, 2, 3])), None, lights);
+    for mode in [GameMode::Race, GameMode::Knockout, GameMode::TimeAttack] {
+        Arc::make_mut(&mut replay.recording).mode = mode;
+        assert_eq!(Replay::from_bytes(&replay.to_bytes()).unwrap(), replay);
+    }
+}
+
+#[test]
 fn a_span_that_no_racer_made_is_found_out() {
     let mut replay = random_race(1).0;
     let recording = Arc::make_mut(&mut replay.recording);
@@ -178,10 +191,10 @@ fn an_older_replay_names_its_version_and_not_its_checksum() {
         Replay::from_bytes(&bytes),
         Err(ReplayError::OlderFormat(0))
     ));
-    bytes[8] = 4;
+    bytes[8] = 5;
     assert!(matches!(
         Replay::from_bytes(&bytes[..12]),
-        Err(ReplayError::NewerFormat(4))
+        Err(ReplayError::NewerFormat(5))
     ));
 }
 

@@ -12,7 +12,7 @@ use super::EditorLayout;
 use crate::editor::Editor;
 use crate::editor::shapes::CellRect;
 use crate::hud::TopDownMap;
-use crate::hud::top_down_map::{FLOOR, OBSTACLE, WALL};
+use crate::hud::top_down_map::{FLOOR, OBSTACLE, WALL, surface_colour};
 use crate::ui::{Canvas, Colour, Rect, TextStyle, UiPoint};
 
 /// The sides of a cell, in units: the least, the least at which what stands in it is drawn, and the most.
@@ -80,6 +80,7 @@ impl SymbolLook {
             }
             Some(TileSpec::Door(colour, _)) => [colour.rgb().into(); 2],
             Some(TileSpec::Sprite { solid: true, .. }) => [OBSTACLE; 2],
+            Some(TileSpec::Surface { surface, .. }) => [surface_colour(*surface); 2],
             Some(_) => FLOOR,
         };
         Self { fill, spec }
@@ -221,6 +222,11 @@ fn draw_contents(
         None => return letter(canvas, Colour::INK),
         Some(TileSpec::Sprite { .. } | TileSpec::Object(TileKind::Wanderer)) => {
             return letter(canvas, Colour::CREAM);
+        }
+        Some(TileSpec::Light { colour, .. }) => {
+            let colour = Colour::from(*colour);
+            canvas.disc(rect.centre(), 0.42 * rect.width, colour.faded(0.3));
+            return canvas.disc(rect.centre(), 0.18 * rect.width, colour);
         }
         Some(TileSpec::Start(facing)) => {
             let heading = facing.map_or(0.0, |side| side.heading().degrees() as f32);

@@ -61,6 +61,7 @@ fn describe(map: &Map, cell: Cell, tile: TopDownTile) -> RevealedCell {
         (CellFill::Door(colour), _) => {
             ("door", map.key_colours().contains(colour).then_some(colour))
         }
+        (CellFill::Surface(surface), _) => (surface.name(), None),
         (_, Some(MapMarker::Key(colour))) => ("key", Some(colour)),
         (_, Some(MapMarker::Goal)) => ("goal", None),
         (_, Some(MapMarker::Checkpoint)) => ("checkpoint", None),

@@ -166,6 +166,8 @@ impl MapBuilder<'_> {
             tiles,
             start,
             sky: self.table.sky,
+            ambient: self.table.ambient,
+            fog: self.table.fog,
             goal_is_automatic: false,
         };
         let map = Map::try_from(parts).map_err(|error| match error {

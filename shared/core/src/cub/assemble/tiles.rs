@@ -1,7 +1,8 @@
 //! Turns the grid's symbols into the map's tiles.
 //!
 //! A wall or floor symbol becomes one tile. Any other symbol has no floor of its own and takes that
-//! of its neighbours, so it becomes one tile for each floor that it is found on.
+//! of its neighbours, so it becomes one tile for each floor that it is found on. Boost, ice and
+//! mud take only the ceiling in that way, and never lend their looks to a neighbour.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -53,6 +54,8 @@ impl MapBuilder<'_> {
 
         let mut cells = Vec::with_capacity(self.grid.cells.len());
         let mut tiles = Vec::new();
+        // For each tile that is a surface, the floor symbol that it took its ceiling from.
+        let mut floors_under_surfaces = Vec::new();
         let mut tile_ids = HashMap::new();
         // The fast path: the tile of each symbol that has the same tile in every cell.
         let mut uniform_tiles: Vec<Option<TileId>> = vec![None; self.specs.len()];
@@ -75,7 +78,14 @@ impl MapBuilder<'_> {
             let floor_symbol = if is_terrain {
                 symbol
             } else {
+                // Deep in a surface there is no floor around, so its edge's carries on inwards.
+                let floor_under = |back: usize| {
+                    let TileId(id) = cells[index.checked_sub(back)?];
+                    floors_under_surfaces[usize::from(id)]
+                };
                 self.commonest_floor_around(cell, &floors)
+                    .or_else(|| floor_under(1))
+                    .or_else(|| floor_under(self.grid.width))
                     .unwrap_or(first_floor)
             };
             let kind = spec.kind().unwrap_or_else(|| wiring.kind(symbol, cell));
@@ -87,6 +97,7 @@ impl MapBuilder<'_> {
             let tile_id = *tile_ids.entry(key).or_insert_with(|| {
                 let floor = floors[floor_symbol].unwrap_or(self.table.floor);
                 tiles.push(self.new_tile(spec, kind, floor));
+                floors_under_surfaces.push(kind.surface().map(|_| floor_symbol));
                 TileId(tiles.len() as u16 - 1)
             });
             if is_terrain || (has_one_floor && spec.kind().is_some()) {
@@ -117,16 +128,25 @@ impl MapBuilder<'_> {
             TileSpec::Door(_, paint) => paint.or(self.table.door).map(|paint| [paint; 4]),
             _ => None,
         };
-        let sprite = match spec {
-            TileSpec::Sprite { frames, .. } => frames.clone(),
-            _ => Vec::new(),
-        };
-        let appearance = TileAppearance {
+        let mut appearance = TileAppearance {
             faces,
             floor: floor.floor,
             ceiling: floor.ceiling,
-            sprite,
+            sprite: Vec::new(),
+            light: None,
         };
+        match spec {
+            TileSpec::Sprite { frames, .. } => appearance.sprite.clone_from(frames),
+            TileSpec::Light { colour, frames } => {
+                appearance.sprite.clone_from(frames);
+                appearance.light = Some(*colour);
+            }
+            TileSpec::Surface { floor, ceiling, .. } => {
+                appearance.floor = floor.unwrap_or(appearance.floor);
+                appearance.ceiling = ceiling.or(appearance.ceiling);
+            }
+            _ => {}
+        }
         Tile { kind, appearance }
     }
 }

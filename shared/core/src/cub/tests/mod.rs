@@ -3,6 +3,7 @@
 mod dialects;
 mod guesses;
 mod issues;
+mod light_and_surfaces;
 mod properties;
 
 use super::*;

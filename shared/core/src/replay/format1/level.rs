@@ -54,6 +54,9 @@ impl<'a> Map<'a> {
             tiles,
             start,
             sky,
+            // Format 4 stores these two.
+            ambient: _,
+            fog: _,
             goal_is_automatic,
         } = map.parts();
         let live::SpawnPoint { cell, heading } = *start;
@@ -84,6 +87,8 @@ impl<'a> Map<'a> {
                 heading: Heading(self.start_heading),
             },
             sky: self.sky.map(Paint::into_live),
+            ambient: None,
+            fog: None,
             goal_is_automatic: self.goal_is_automatic,
         })
     }

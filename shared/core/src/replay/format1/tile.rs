@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::geometry;
-use crate::map::{self as live, Circuit, CircuitSet, ImageId, Rgb};
+use crate::map::{self as live, Circuit, CircuitSet, ImageId, Rgb, Surface};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Tile {
@@ -25,6 +25,8 @@ impl Tile {
             floor,
             ceiling,
             sprite,
+            // Format 4 stores it.
+            light: _,
         } = look;
         Self {
             kind: TileKind::from_live(*kind),
@@ -43,6 +45,7 @@ impl Tile {
                 floor: self.floor.into_live(),
                 ceiling: self.ceiling.map(Paint::into_live),
                 sprite: self.sprite.into_iter().map(ImageId).collect(),
+                light: None,
             },
         }
     }
@@ -96,6 +99,10 @@ enum TileKind {
         flags_per_lap: u8,
         laps: u8,
     },
+    // These three are written only within format 4.
+    Boost,
+    Ice,
+    Mud,
 }
 
 impl TileKind {
@@ -122,6 +129,9 @@ impl TileKind {
                 flags_per_lap: numbers.flags_per_lap,
                 laps: numbers.laps,
             },
+            live::TileKind::Surface(Surface::Boost) => Self::Boost,
+            live::TileKind::Surface(Surface::Ice) => Self::Ice,
+            live::TileKind::Surface(Surface::Mud) => Self::Mud,
         }
     }
 
@@ -155,6 +165,9 @@ impl TileKind {
                 flags_per_lap,
                 laps,
             }),
+            Self::Boost => live::TileKind::Surface(Surface::Boost),
+            Self::Ice => live::TileKind::Surface(Surface::Ice),
+            Self::Mud => live::TileKind::Surface(Surface::Mud),
         }
     }
 }

@@ -15,7 +15,14 @@ const ZOOM_MS = 200;
 const INK = "#171526";
 const FLOOR = "#3a3566";
 /** @type {Record<string, string | undefined>} */
-const FILLS = { wall: "#8d88bd", obstacle: "#5c578c", door: "#a87048" };
+const FILLS = {
+  wall: "#8d88bd",
+  obstacle: "#5c578c",
+  door: "#a87048",
+  boost: "#c98f1c",
+  ice: "#4f94b8",
+  mud: "#543a22",
+};
 /** @type {Record<string, string | undefined>} */
 const MARKERS = {
   goal: "#f7c444",
