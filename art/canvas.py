@@ -9,19 +9,20 @@ from .fields import Field, Plane, field, plane, ramp, step
 from .noise import noise
 from .palette import INK, Tones
 
-SUPERSAMPLE = 2
-
 
 class Canvas:
     """Premultiplied RGBA, one unit high, with the origin of `z` at its centre."""
 
-    def __init__(self, height: int, width: int | None = None, tiles: bool = False) -> None:
-        rows, columns = height * SUPERSAMPLE, (width or height) * SUPERSAMPLE
+    def __init__(
+        self, height: int, width: int | None = None, tiles: bool = False, supersample: int = 2
+    ) -> None:
+        rows, columns = height * supersample, (width or height) * supersample
         y, x = np.mgrid[:rows, :columns] + 0.5
         self.z: Plane = plane((x - columns / 2) / rows, y / rows - 0.5)
         self.rgba: Field = field(np.zeros((rows, columns, 4)))
         self.sample = 1 / rows
         self.tiles = tiles
+        self.supersample = supersample
 
     @property
     def x(self) -> Field:
@@ -122,5 +123,5 @@ class Canvas:
 
     def pixels(self) -> Field:
         rows, columns, _ = self.rgba.shape
-        n = SUPERSAMPLE
+        n = self.supersample
         return field(self.rgba.reshape(rows // n, n, columns // n, n, 4).mean(axis=(1, 3)))

@@ -65,7 +65,7 @@ def glass(c: Canvas) -> None:
 
 def pictures() -> Iterator[tuple[str, Field]]:
     for paint in (stone, wood, tech, cave, lattice, glass):
-        c = Canvas(128, tiles=True)
+        c = Canvas(256, tiles=True)
         paint(c)
         pixels = c.pixels()
         # The renderer doesn't blend ceilings, so a texel is either there or not.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .canvas import Canvas
-from .fields import ramp, step
+from .fields import ramp, repeat, step
 from .palette import AMBER, CYAN, LEAF, MARBLE, Tones, shades
 from .shapes import both, circle, ellipse, leaf, spokes, stroke, turn, union
 
@@ -16,6 +16,18 @@ def sprig(
         v.darken(0.4 * step(size * 0.3, -size * 0.2, leaf(z - 0.2 * size, size, size * 0.55)))
         fold = 0.09 * step(-0.002, 0.002, z.imag) + 0.12 * z.real / size
         v.fill(leaf(z, size, size * 0.55), ramp(tone + fold, *tones))
+
+
+def frond(c: Canvas, at: complex, degrees: float, size: float, tone: float) -> None:
+    """A leaf that is large enough to show its veins."""
+    for v in c.near(at, size * 1.7):
+        v.fill(leaf(v.z / turn(degrees), size, size * 0.55) - 0.002, LEAF.dark)
+    sprig(c, at, degrees, size, tone)
+    for v in c.near(at, size * 1.7):
+        z = v.z / turn(degrees)
+        ribs = abs(repeat(z.real - abs(z.imag), size * 0.36)) - 0.0008
+        veins = both(union(abs(z.imag) - 0.0014, ribs), leaf(z, size, size * 0.55) + 0.005)
+        v.fill(veins, LEAF.light, 0.4)
 
 
 def flower(c: Canvas, at: complex, size: float, tones: Tones) -> None:

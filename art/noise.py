@@ -21,3 +21,10 @@ def noise(shape: tuple[int, int], seed: int, across: float, down: float) -> Fiel
     white = field(np.random.default_rng(seed).standard_normal(shape))
     smooth = blur(white, across * shape[0], down * shape[0])
     return field((smooth - smooth.mean()) / smooth.std())
+
+
+def mottle(points: Field, seed: int, size: float, stretch: float = 1) -> Field:
+    """Noise at points in space, of deviation 1, its features `stretch` times as tall as wide."""
+    rng = np.random.default_rng(seed)
+    waves = field(rng.normal(size=(14, 3)) / size * [1, 1 / stretch, 1])
+    return field(np.sin(waves @ points + field(rng.uniform(0, 7, (14, 1)))).sum(axis=0) / 7**0.5)

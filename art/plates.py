@@ -9,7 +9,7 @@ from .fields import Field, ramp
 
 
 def slab(rim: p.Tones) -> Canvas:
-    c = Canvas(128)
+    c = Canvas(256)
     c.wash(p.INK)
     c.solid(s.box(c.z, 0.495, 0.495, 0.03), rim, 0.02)
     c.recess(s.box(c.z, 0.43, 0.43, 0.02), ramp(0.42 + 0.04 * c.dabs(5), *p.IRON))

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import reduce
 
 import numpy as np
 
-from .fields import Field, Plane, field, plane
-from .shapes import polygon
+from .fields import Field, Plane, field, plane, repeat, step
+from .shapes import box, polygon
 
 Point = tuple[float, float, float]
 Solid = Callable[[Field], Field]
@@ -108,4 +109,50 @@ def gem(radius: float, below: float, above: float) -> Solid:
 
 
 def joined(*solids: Solid) -> Solid:
-    return lambda q: np.min([solid(q) for solid in solids], axis=0)
+    return lambda q: reduce(np.minimum, (solid(q) for solid in solids))
+
+
+def blended(softness: float, *solids: Solid) -> Solid:
+    """Joined, with the creases filled in."""
+
+    def blend(a: Field, b: Field) -> Field:
+        overlap = np.maximum(softness - abs(a - b), 0)
+        return field(np.minimum(a, b) - overlap * overlap / (4 * softness))
+
+    return lambda q: reduce(blend, (solid(q) for solid in solids))
+
+
+def cut(solid: Solid, hole: Solid, rounding: float = 0.004) -> Solid:
+    outside = blended(rounding, lambda q: -solid(q), hole)
+    return lambda q: -outside(q)
+
+
+def paired(solid: Solid) -> Solid:
+    """What lies to the right, and its mirror image."""
+    return lambda q: solid(field([abs(q[0]), q[1], q[2]]))
+
+
+def around(count: int, solid: Solid) -> Solid:
+    """What lies towards the viewer, repeated round the y axis."""
+
+    def distance(q: Field) -> Field:
+        angle, radius = repeat(np.arctan2(q[0], q[2]), math.tau / count), np.hypot(q[0], q[2])
+        return solid(field([radius * np.sin(angle), q[1], radius * np.cos(angle)]))
+
+    return distance
+
+
+def drum(radius: float, bottom: float, top: float, rounding: float = 0.004) -> Solid:
+    """An upright cylinder."""
+    middle, half = (top + bottom) / 2, (top - bottom) / 2
+    return lambda q: box(plane(np.hypot(q[0], q[2]), q[1] - middle), radius, half, rounding)
+
+
+def front(q: Field, x: float = 0, y: float = 0) -> Plane:
+    """Points as flat shapes see them from the front, about (x, y)."""
+    return plane(q[0] - x, y - q[1])
+
+
+def painted(shape: Field) -> Field:
+    """1 inside a shape and 0 outside it, for a pattern."""
+    return step(0.0007, -0.0007, shape)

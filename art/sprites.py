@@ -6,14 +6,16 @@ from functools import partial
 
 import numpy as np
 
+from . import fire, runner
 from . import palette as p
-from . import racer
 from . import shapes as s
 from .canvas import Canvas
-from .effects import flag, flame, halo, sparkle
-from .fields import Field, Plane, plane, ramp, step
-from .render import Part, render, standing
-from .solids import ball, gem, hoop, joined, lathe, limb, placed, slab
+from .effects import flag, halo, sparkle
+from .fields import Field, Plane, field, plane, ramp, step
+from .render import Part, posed, render
+from .solids import ball, front, gem, hoop, joined, lathe, painted, placed, slab
+
+SIZE = 256
 
 
 def key(name: str, phase: float) -> Canvas:
@@ -26,13 +28,19 @@ def key(name: str, phase: float) -> Canvas:
             bow, s.box(z - 0.085j, 0.02, 0.115, 0.015), s.box(z - 0.035j, 0.038, 0.013, 0.01), teeth
         )
 
-    c = Canvas(128)
+    def engraving(q: Field) -> Field:
+        inner = s.emblem(name, front(q) + 0.1j, 0.105) + 0.019
+        return field(
+            0.22 * painted(s.outline(inner, 0.003)) - 0.12 * painted(inner + 0.003) + q[1] * 0.5
+        )
+
+    c = Canvas(SIZE)
     colour, height = p.KEYS[name], 0.45 + 0.022 * math.sin(math.tau * phase)
     halo(c, (0.48 - height) * 1j, 0.32, colour, 0.5)
     # Half a turn per loop is smoother than a whole one, and the jump hides in the edge-on frame.
     yaw = (phase * 180 + 90) % 180 - 90
-    part = Part(placed(slab(shape, 0.024, 0.014), (0, height, 0)), p.shades(colour), 0.7)
-    render(c, [part], yaw, 0, 0)
+    part = Part(slab(shape, 0.024, 0.014), p.shades(colour), 0.8, engraving)
+    render(c, posed([part], (0, height, 0)), yaw, 0, 0)
     for i, at in enumerate((0.14 - 0.14j, -0.13 + 0.12j)):
         sparkle(c, at, 0.035 * math.sin(math.tau * (phase - i / 2)))
     return c
@@ -63,7 +71,7 @@ def trophy(height: float) -> list[Part]:
 
 
 def goal(phase: float) -> Canvas:
-    c = Canvas(256)
+    c = Canvas(SIZE)
     rays = 0.08 * np.sin(c.x * 60 + math.tau * phase) * np.sin(c.x * 23 - math.tau * phase)
     pool = step(0.02, -0.04, s.ellipse(plane(c.x, np.maximum(c.y - 0.4, 0)), 0.48, 0.085))
     beam = step(0.44, 0.12, abs(c.x) + 0.3 * rays) * step(-0.51, -0.42, c.y) * pool
@@ -85,7 +93,6 @@ def goal(phase: float) -> Canvas:
         c,
         [dais, trim, *trophy(0.2 + 0.02 * math.sin(math.tau * phase))],
         16 * math.cos(math.tau * phase),
-        lift=0.04,
     )
     for i in range(12):
         age = (phase + i * 0.382) % 1
@@ -95,15 +102,16 @@ def goal(phase: float) -> Canvas:
 
 
 def checkpoint(lit: bool, phase: float) -> Canvas:
-    c = Canvas(128)
+    c = Canvas(SIZE)
     colour = p.MINT if lit else p.CYAN * 0.9
     if lit:
         c.wash(colour, 0.4 * step(0.24, 0, abs(c.x)) * step(-0.45, 0.4, c.y))
-    halo(c, -0.3j, 0.2, colour, 0.9 if lit else 0.3)
-    z, folds = flag(c, -0.22j, 0.36, 0.26, phase)
+    halo(c, -0.295j, 0.2, colour, 0.9 if lit else 0.3)
+    z, folds = flag(c, -0.2j, 0.36, 0.26, phase)
     pennant = s.polygon(z, [0, 1 + 0.5j, 1j]) * 0.25
-    c.fill(pennant - 0.005, p.INK, 0.75)
+    c.fill(pennant - 0.004, p.INK, 0.85)
     c.fill(pennant, ramp(0.45 + 0.16 * folds, *p.shades(colour)))
+    c.fill(s.outline(pennant + 0.012, 0.002), p.WHITE, 0.6)
     mark = (
         s.stroke(z, [0.13 + 0.5j, 0.25 + 0.66j, 0.47 + 0.38j], 0.055)
         if lit
@@ -112,28 +120,31 @@ def checkpoint(lit: bool, phase: float) -> Canvas:
     c.fill(mark * 0.25, p.JADE.dark if lit else p.WHITE)
     post = lathe((0.09, 0), (0.08, 0.025), (0.025, 0.06), (0.009, 0.1), (0.008, 0.7), (0.022, 0.72))
     light = placed(gem(0.036, 0.062, 0.062), (0, 0.79, 0), phase * 60)
-    c.over(standing([Part(post, p.SILVER, 0.4), Part(light, p.shades(colour), 0.8)], 0.13))
+    bands = joined(hoop(0.03, 0.078, 0.007), *(hoop(y, 0.011, 0.006) for y in (0.11, 0.45, 0.69)))
+    render(c, [Part(post, p.SILVER, 0.7), Part(joined(light, bands), p.shades(colour), 0.8)])
     return c
 
 
 def tour_flag(phase: float) -> Canvas:
-    c = Canvas(128)
+    c = Canvas(SIZE)
     c.wash(p.AMBER, 0.55 * step(0.3, 0, abs(c.x)) * step(-0.5, 0.3, c.y))
     halo(c, 0.08 - 0.26j, 0.3, p.AMBER, 0.7)
-    z, folds = flag(c, -0.42j, 0.44, 0.32, phase)
+    z, folds = flag(c, -0.41j, 0.44, 0.32, phase)
     cloth = s.polygon(z, [0, 1, 0.78 + 0.5j, 1 + 1j, 1j]) * 0.3
     c.fill(cloth - 0.006, p.INK, 0.8)
     c.fill(cloth, ramp(0.5 + 0.2 * folds, *p.shades(p.FIRE[1])))
+    c.fill(s.outline(cloth + 0.016, 0.004), ramp(0.7 + 0.2 * folds, *p.GOLD))
     c.fill(s.star((z.real - 0.38) * 1.35 + 1j * (z.imag - 0.52), 5, 0.34, 0.15) * 0.3, p.CREAM)
     post = lathe((0.1, 0), (0.09, 0.025), (0.025, 0.06), (0.011, 0.1), (0.01, 0.92))
-    c.over(
-        standing([Part(post, p.SILVER, 0.4), Part(ball((0, 0.94, 0), 0.028), p.GOLD, 0.7)], 0.14)
+    bands = joined(hoop(0.03, 0.087, 0.008), *(hoop(y, 0.013, 0.006) for y in (0.11, 0.59, 0.9)))
+    render(
+        c, [Part(post, p.SILVER, 0.7), Part(joined(ball((0, 0.94, 0), 0.028), bands), p.GOLD, 0.8)]
     )
     return c
 
 
 def lever(on: bool, phase: float) -> Canvas:
-    c = Canvas(128)
+    c = Canvas(SIZE)
     colour = p.MINT if on else p.FIRE[1]
     at = (0.2 - 0.015 * math.sin(math.tau * phase)) * 1j
     c.wash(colour, 0.3 * step(0.16, 0, abs(c.x)) * step(0.15, 0.5, c.y))
@@ -158,7 +169,7 @@ def lever(on: bool, phase: float) -> Canvas:
 
 
 def portal(active: bool, phase: float) -> Canvas:
-    c = Canvas(256)
+    c = Canvas(SIZE)
     edge = s.ellipse(c.z, 0.36, 0.46)
     angle = np.angle(plane(c.x / 0.36, c.y / 0.46))
     swirl = np.sin(angle * 7 + edge * 150 - math.tau * phase)
@@ -188,39 +199,6 @@ def portal(active: bool, phase: float) -> Canvas:
     return c
 
 
-def firepit(phase: float) -> Canvas:
-    c = Canvas(128)
-    halo(c, 0.16j, 0.34, p.FIRE[1], 0.55)
-    flame(c, 0.27j, 0.14, 0.42, phase)
-    bowl = lathe((0.06, 0.07), (0.15, 0.11), (0.195, 0.18))
-    feet = [
-        limb((x * 0.11, 0.11, z * 0.11), (x * 0.17, 0.012, z * 0.17), 0.022, 0.016)
-        for x, z in ((-0.9, 0.45), (0.9, 0.45), (0, -1))
-    ]
-    coals = [
-        ball((0.14 * math.cos(i * 0.7), 0.18, 0.14 * math.sin(i * 0.7)), 0.034) for i in range(9)
-    ]
-    parts = [Part(joined(bowl, *feet), p.IRON, 0.3), Part(hoop(0.18, 0.195, 0.014), p.BRONZE, 0.5)]
-    c.over(standing([*parts, Part(joined(*coals), p.Tones(p.BASALT.dark, *p.FIRE[:2]), 0)], 0.24))
-    return c
-
-
-def fireball(colours: tuple[Field, ...], phase: float) -> Canvas:
-    c = Canvas(128)
-    z = c.z - 0.05j
-    halo(c, 0.05j, 0.38, colours[1], 0.75)
-    flame(c, 0.03j, 0.15, 0.34, phase, colours)
-    angle, radius = np.angle(z), abs(z)
-    licks = np.sin(angle * 7 + radius * 45 - math.tau * phase)
-    heat = 1 - radius / (0.165 + 0.016 * licks)
-    bands = 0.33 + 0.33 * step(0.12, 0.24, heat) + 0.34 * step(0.38, 0.55, heat)
-    c.wash(
-        ramp(bands, *colours),
-        step(0, 0.05, heat) * np.maximum(step(-0.1, 0, z.imag), step(0.1, 0.3, heat)),
-    )
-    return c
-
-
 def strip(draw: Callable[[float], Canvas], frames: int) -> Field:
     return np.hstack([draw(i / frames).pixels() for i in range(frames)])
 
@@ -236,7 +214,9 @@ def pictures() -> Iterator[tuple[str, Field]]:
     yield "lever-on", strip(partial(lever, True), 4)
     yield "portal", strip(partial(portal, True), 8)
     yield "portal-shut", strip(partial(portal, False), 4)
-    yield "firepit", strip(firepit, 8)
-    yield "fireball", strip(partial(fireball, p.FIRE), 8)
-    yield "fireball-harmless", strip(partial(fireball, p.COLD_FIRE), 8)
-    yield "racer", racer.sheet()
+    yield "firepit", strip(fire.firepit, 8)
+    yield "firepit-homing", strip(fire.homing_firepit, 8)
+    yield "fireball-homing", strip(fire.homing_fireball, 8)
+    yield "fireball", strip(partial(fire.fireball, p.FIRE), 8)
+    yield "fireball-harmless", strip(partial(fire.fireball, p.COLD_FIRE), 8)
+    yield "runner", runner.sheet()
