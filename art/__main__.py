@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from . import ceilings, doors, floors, plates, png, props, skies, sprites, ui, walls
+from . import ceilings, doors, floors, locks, plates, png, props, skies, sprites, ui, walls
 
 TEXTURES = Path(__file__).resolve().parent.parent / "textures"
 FOLDERS = {
@@ -12,6 +12,7 @@ FOLDERS = {
     "ceiling": ceilings.pictures,
     "sky": skies.pictures,
     "door": doors.pictures,
+    "lock": locks.pictures,
     "plate": plates.pictures,
     "prop": props.pictures,
     "sprite": sprites.pictures,
