@@ -25,6 +25,11 @@ export function elapsed() {
   return now + slept;
 }
 
+/** Seconds since 1970, by the device's clock. */
+export function unixTime() {
+  return Date.now() / 1000;
+}
+
 /** @param {Uint8Array<ArrayBuffer>} bytes */
 export function fillRandom(bytes) {
   crypto.getRandomValues(bytes);

@@ -32,6 +32,10 @@ export function onResize(handler) {
   report();
 }
 
+export function isFullScreen() {
+  return Boolean(document.fullscreenElement);
+}
+
 export function toggleFullScreen() {
   // An iPhone has no full screen.
   const change = document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen?.();

@@ -7,6 +7,7 @@ mod board;
 mod campaign;
 mod check;
 mod corpus;
+mod daily;
 mod hard_maps;
 mod hosting;
 mod images;

@@ -16,6 +16,7 @@
 pub mod app;
 pub mod benchmark;
 pub mod campaign;
+pub mod coach;
 pub mod editor;
 pub mod finish_camera;
 pub mod frame_scaler;

@@ -13,7 +13,7 @@ use cubrace_core::protocol::{
 };
 use cubrace_core::sim::{RaceEvent, World};
 use cubrace_core::time::{Millis, ticks_to_duration};
-use cubrace_render::scene::Scene;
+use cubrace_render::scene::{Pose, Scene};
 
 /// Everything needed to draw one frame of a race, with its HUD and menus.
 #[derive(Clone, Debug, Default)]
@@ -68,6 +68,13 @@ impl RaceView {
         let latest = world.levers.iter().map(|(_, lever)| lever.until).max();
         self.lever_left = latest.map(|until| ticks_to_duration(until.0 as f64 - time));
     }
+}
+
+/// The cell that lies `distance` cells straight ahead.
+pub(crate) fn cell_ahead(pose: Pose, distance: f64) -> Cell {
+    let [x, y] = pose.position;
+    let (east, north) = pose.heading.to_radians().sin_cos();
+    Cell::new((x + east * distance) as i32, (y - north * distance) as i32)
 }
 
 /// The vote on the next map.

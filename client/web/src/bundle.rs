@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use cubrace_assets::bundle::{ArtFiles, AssetBundle};
-use cubrace_assets::{LoadError, MapRef, find_bundled, no_such_map, parse_maze_name};
+use cubrace_assets::{
+    LoadError, MapRef, find_bundled, no_such_map, parse_daily_name, parse_maze_name,
+};
 use cubrace_core::map::Level;
 use cubrace_game::level_art;
 use include_dir::include_dir;
@@ -41,7 +43,11 @@ pub async fn fetch_art(level: &Arc<Level>) {
 
 /// The maze or the bundled level that a URL names.
 pub fn find_map(name: &str) -> Result<MapRef, LoadError> {
-    let found = match parse_maze_name(name) {
+    let maze = match parse_maze_name(name) {
+        Ok(None) => parse_daily_name(name, page::today()),
+        parsed => parsed,
+    };
+    let found = match maze {
         Ok(Some(maze)) => Ok(maze),
         Ok(None) => find_bundled(name, &BUNDLE).ok_or_else(|| no_such_map(&BUNDLE)),
         Err(issue) => Err(issue),

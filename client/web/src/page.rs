@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cubrace_assets::FRESH_SEEDS;
+use cubrace_assets::{FRESH_SEEDS, UtcDate};
 use cubrace_core::password::Entropy;
 use js_sys::Uint8Array;
 use serde::Serialize;
@@ -12,6 +12,8 @@ use wasm_bindgen::prelude::*;
 extern "C" {
     /// Milliseconds since the page opened, counting any time asleep.
     fn elapsed() -> f64;
+    #[wasm_bindgen(js_name = unixTime)]
+    fn unix_time() -> f64;
     #[wasm_bindgen(js_name = fillRandom)]
     fn fill_random(bytes: &mut [u8]);
     #[wasm_bindgen(js_name = urlParameter)]
@@ -39,6 +41,8 @@ extern "C" {
     pub fn present(rgba: &[u32], width: usize, height: usize);
     #[wasm_bindgen(js_name = toggleFullScreen)]
     pub fn toggle_full_screen();
+    #[wasm_bindgen(js_name = isFullScreen)]
+    pub fn is_full_screen() -> bool;
     #[wasm_bindgen(js_name = saveScreenshot)]
     pub fn save_screenshot();
     /// Covers the game with a sentence.
@@ -143,6 +147,10 @@ pub fn fresh_seed() -> u64 {
     let mut bytes = [0; 8];
     fill_random(&mut bytes);
     u64::from_le_bytes(bytes) % FRESH_SEEDS
+}
+
+pub fn today() -> UtcDate {
+    UtcDate::from_unix_time(unix_time() as u64)
 }
 
 pub fn to_json(value: &impl Serialize) -> String {

@@ -9,7 +9,8 @@ use crate::course::Course;
 /// One or more maps that a server is asked to race.
 #[derive(Clone)]
 pub enum PlaylistItem {
-    /// A `MAP` from the command line, or a dropped path. A folder is listed afresh before each race.
+    /// A `MAP` from the command line, or a dropped path. A folder is listed afresh before each race,
+    /// and `daily` takes the date then.
     Argument(OsString),
     /// One map, which the server loads.
     Map(MapRef),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cubrace_assets::MapRef;
+use cubrace_assets::{DAILY, MapRef};
 
 use crate::course::Course;
 
@@ -29,10 +29,12 @@ impl PlaylistEntry {
         }
     }
 
-    /// The name to list on the LAN. A fresh maze is made again when its room opens, so it has no seed.
+    /// The name to list on the LAN. A fresh maze is made again when its room opens, so it has no seed,
+    /// and the daily maze may be another day's by then.
     pub fn listed_name(&self) -> String {
         match &self.source {
             Some(fresh @ MapRef::FreshMaze) => fresh.to_string(),
+            Some(MapRef::Daily(_)) => DAILY.into(),
             _ => self.course.name.clone(),
         }
     }

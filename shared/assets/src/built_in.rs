@@ -1,6 +1,7 @@
 //! Loading the maps that need no files: bundled levels and mazes.
 
 use crate::bundle::AssetBundle;
+use crate::daily::load_daily;
 use crate::{
     LoadError, LoadOptions, LoadedMap, MapRef, load_bundled, load_fresh_maze, load_maze,
     no_such_map,
@@ -20,6 +21,7 @@ pub fn load_built_in(
         MapRef::Bundled(stem) => load_bundled(stem, options, bundle),
         MapRef::Maze(spec) => load_maze(*spec, options, bundle),
         MapRef::FreshMaze => load_fresh_maze(fresh_seed, options, bundle),
+        MapRef::Daily(date) => load_daily(*date, options, bundle),
         MapRef::File(_) | MapRef::FromFolder { .. } => {
             Err(LoadError::from_issue(map, no_such_map(bundle)))
         }

@@ -59,7 +59,7 @@ pub fn no_such_map(bundle: &AssetBundle) -> LoadIssue {
         .iter()
         .map(|stem| strip_number(stem).unwrap_or(stem))
         .collect();
-    names.push("maze");
+    names.extend(["maze", crate::DAILY]);
     LoadIssue::NoSuchMap {
         levels: names.join(", "),
     }

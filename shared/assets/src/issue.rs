@@ -29,6 +29,8 @@ pub enum LoadIssue {
     NotCub,
     #[error("a maze's seed is a whole number")]
     MazeSeed,
+    #[error("a daily maze needs a date from 1970 to 9999")]
+    DailyDate,
     #[error(transparent)]
     MazeSize(#[from] MazeSizeError),
 
@@ -108,6 +110,7 @@ impl LoadIssue {
             }
             Self::NoRoomForTour => "give it more floor",
             Self::MazeSeed | Self::MazeSize(_) => "write it like maze:7 or maze:7:41x31",
+            Self::DailyDate => "write it like daily:2027-01-31, or daily for today's",
             Self::ImageOutside { .. } => "copy the image to the map's folder, and name it there",
             Self::NoSuchArt(_) => {
                 "use a name such as `art:wall/stone`, `art:floor/sand` or `art:sky/day`"

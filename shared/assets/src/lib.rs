@@ -17,6 +17,7 @@
 mod built_in;
 pub mod bundle;
 mod bundled_levels;
+mod daily;
 mod decode;
 mod diagnostics;
 pub mod file_set;
@@ -41,6 +42,7 @@ pub use built_in::{FRESH_SEEDS, load_built_in};
 pub use bundled_levels::{
     campaign, crowd_levels, find_bundled, is_bundled_stem, load_bundled, no_such_map,
 };
+pub use daily::{DAILY, UtcDate, parse_daily_name};
 pub use decode::{DecodedImage, ImageLoadError, MAX_IMAGE_FILE_BYTES, decode_image};
 pub use diagnostics::{Diagnostic, Diagnostics};
 pub use image_loader::{art_name, decode_texture, placeholder_art};

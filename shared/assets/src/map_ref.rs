@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use cubrace_core::maze::MazeSpec;
 use cubrace_core::text;
 
+use crate::{DAILY, UtcDate};
+
 /// The length of the longest path that is searched for or printed, which is Linux's limit.
 pub const MAX_PATH_LENGTH: usize = 4096;
 
@@ -27,6 +29,8 @@ pub enum MapRef {
     Maze(MazeSpec),
     /// Another maze each time that it is loaded.
     FreshMaze,
+    /// The maze of this date.
+    Daily(UtcDate),
 }
 
 impl MapRef {
@@ -34,7 +38,7 @@ impl MapRef {
     pub fn file(&self) -> Option<&Path> {
         match self {
             Self::File(path) | Self::FromFolder { file: path, .. } => Some(path),
-            Self::Bundled(_) | Self::Maze(_) | Self::FreshMaze => None,
+            Self::Bundled(_) | Self::Maze(_) | Self::FreshMaze | Self::Daily(_) => None,
         }
     }
 }
@@ -55,6 +59,7 @@ impl fmt::Display for MapRef {
             Self::Bundled(name) => f.write_str(name),
             Self::Maze(spec) => spec.fmt(f),
             Self::FreshMaze => f.write_str("maze"),
+            Self::Daily(date) => write!(f, "{DAILY}:{date}"),
         }
     }
 }

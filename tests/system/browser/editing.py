@@ -3,8 +3,8 @@
 from tests.system.browser.rig import Rig, Tab
 from tests.system.browser.solo import open_page, static_host
 
-# On the first page, after "Play", "Levels", "Random maze", "Open a map", "Replays" and "Settings".
-MAP_EDITOR = 6
+# On the first page, after "Play", "Levels", the two mazes, "Open a map", "Replays" and "Settings".
+MAP_EDITOR = 7
 # Where the palette's buttons are on a laptop's page.
 WALL, GOAL, KEY, DOOR = (61, 260), (61, 333), (61, 369), (169, 369)
 PORTAL, LEVER, RED = (61, 405), (169, 405), (48, 574)

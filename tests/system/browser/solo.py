@@ -11,8 +11,8 @@ from tests.system.browser.thumbs import Thumbs, learn_route
 MAZE = "maze:2:25x25"
 MAP = "NO tex/a.png\nSO tex/a.png\nWE tex/a.png\nEA tex/a.png\nF 9,9,9\nC 9,9,99\n"
 GRID = "1111111111\n1E0K0D00G1\n1111111111\n"
-# On the first page: "Play", "Levels", "Random maze", and then "Open a map".
-OPEN_A_MAP = 3
+# On the first page: "Play", "Levels", "Random maze", "Daily maze", and then "Open a map".
+OPEN_A_MAP = 4
 
 
 def static_host(rig: Rig) -> str:

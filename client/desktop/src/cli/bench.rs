@@ -28,7 +28,7 @@ use super::map_input::{find_one_map, load_for_display};
   client bench --size 3840x2160 --threads 2 --json
   client bench maze:1:1001x1001 --route")]
 pub struct BenchArgs {
-    /// A .cub file, a bundled level, or maze:SEED[:WxH] [default: the first level]
+    /// A .cub file, a bundled level, daily, or maze:SEED[:WxH] [default: the first level]
     map: Option<OsString>,
     /// The frame's size
     #[arg(long, value_name = "WxH", default_value = "1920x1080")]

@@ -24,13 +24,15 @@ Examples:
   client                                   the menu: levels, mazes, games on the LAN
   client --solo                            the campaign
   client --solo my.cub --bots 3            your own map, against three bots
+  client --solo daily                      today's maze
   client --host --password sesame          play, and serve fresh mazes to the LAN
   client --connect 192.168.1.20            join a game by its address
   client --solo maze:7 --headless --autopilot --races 1 --json
   client --edit my.cub                     make a map, or change one
   client shot my.cub -o my.png             save one frame
 
-A MAP is a .cub file, a folder of them, a bundled level's name, maze, or maze:SEED[:WxH].
+A MAP is a .cub file, a folder of them, a bundled level's name, maze, maze:SEED[:WxH],
+daily (the same maze for everyone on one UTC date), or daily:YYYY-MM-DD.
 RUST_LOG sets the log's detail.";
 
 /// Cubrace: a first-person maze race, alone or over a network.

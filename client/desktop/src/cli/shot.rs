@@ -24,7 +24,7 @@ use crate::window::screenshot::png;
   client shot maze:7 -o maze.png
   client shot my.cub -o view.png --at 2.5,3.5,90 --size 1920x1080 --plain")]
 pub struct ShotArgs {
-    /// A .cub file, a bundled level, or maze:SEED[:WxH]
+    /// A .cub file, a bundled level, daily, or maze:SEED[:WxH]
     map: OsString,
     /// Where to save the picture
     #[arg(short, long, value_name = "FILE.png")]

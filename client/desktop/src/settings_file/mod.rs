@@ -8,6 +8,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use cubrace_game::coach::LessonSet;
 use cubrace_game::settings::{MAX_FILE_BYTES, Settings};
 use cubrace_native::app_dirs::AppDirs;
 use cubrace_native::files;
@@ -15,7 +16,9 @@ use cubrace_native::files;
 /// The stored settings. With no file, the defaults.
 pub fn load(dirs: &AppDirs) -> anyhow::Result<Settings> {
     let (_, mut settings) = read(&settings_path(dirs))?;
-    settings.restore_show_controls(controls_seen_path(dirs).exists());
+    if let Ok(text) = files::read_text(&hints_path(dirs), MAX_FILE_BYTES) {
+        settings.lessons_done = LessonSet::parse(&text);
+    }
     Ok(settings)
 }
 
@@ -26,9 +29,9 @@ pub fn save(settings: &Settings, dirs: &AppDirs) -> anyhow::Result<()> {
 
 /// Makes the changes from `before` to `after` in the file as it is now, and leaves the rest alone.
 pub fn save_changes(before: &Settings, after: &Settings, dirs: &AppDirs) -> anyhow::Result<()> {
-    if before.show_controls && !after.show_controls {
-        // Without it the controls are shown once more, which is no cause for a message.
-        let _ = files::write_atomic(&controls_seen_path(dirs), b"");
+    if before.lessons_done != after.lessons_done {
+        // Without it a hint is shown once more, which is no cause for a message.
+        let _ = files::write_atomic(&hints_path(dirs), after.lessons_done.to_text().as_bytes());
     }
     if !after.differs_in_file(before) {
         return Ok(());
@@ -47,9 +50,9 @@ fn settings_path(dirs: &AppDirs) -> PathBuf {
     dirs.settings.join("settings.toml")
 }
 
-/// An empty file that exists once the list of controls has been hidden.
-fn controls_seen_path(dirs: &AppDirs) -> PathBuf {
-    dirs.cache.join("controls-seen")
+/// The file of the hints that are done.
+fn hints_path(dirs: &AppDirs) -> PathBuf {
+    dirs.data.join("hints.txt")
 }
 
 /// The file's bytes, or those of a new file, and the settings in them.

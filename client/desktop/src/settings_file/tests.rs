@@ -98,13 +98,30 @@ fn an_edit_that_was_made_meanwhile_stays() {
 }
 
 #[test]
-fn the_controls_stay_hidden_but_only_the_players_key_edits_the_file() {
+fn hints_that_are_done_are_remembered_outside_the_file() {
+    let home = tempfile::tempdir().unwrap();
+    let folders = AppDirs::in_folder(home.path().into());
+    let settings = {
+        let mut settings = Settings::default();
+        settings.lessons_done = LessonSet::parse("cubrace hints 1\nturn\nlever\n");
+        settings
+    };
+    assert_ne!(settings, Settings::default());
+    save(&settings, &folders).unwrap();
+    assert_eq!(load(&folders).unwrap(), settings);
+    assert!(!settings_path(&folders).exists());
+}
+
+#[test]
+fn full_screen_is_in_the_file_only_while_it_is_on() {
+    let old = "version = 1\nshow_controls = false\n";
+    let on = format!("{old}full_screen = true\n");
     assert_eq!(
-        after("# mine", |settings| settings.show_controls = false),
-        b"# mine"
+        after(old, |settings| settings.full_screen = true),
+        on.as_bytes()
     );
     assert_eq!(
-        after("# mine\n", Settings::toggle_controls),
-        b"# mine\nshow_controls = false\n"
+        after(&on, |settings| settings.full_screen = false),
+        old.as_bytes()
     );
 }

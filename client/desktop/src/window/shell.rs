@@ -46,6 +46,7 @@ pub struct WindowShell {
     /// The size and the icon that the window is to open with.
     initial_size: Size,
     icon: Option<Icon>,
+    opens_full_screen: bool,
     /// The window, while it is open.
     surface: Option<Surface<Rc<Window>, Rc<Window>>>,
     pacer: FramePacer,
@@ -74,7 +75,10 @@ impl WindowShell {
         // The command line's session can connect while the window opens.
         executor.serve(&mut app, Duration::ZERO);
         let icon = bundle.art("ui/icon");
+        // A size on the command line wins over the setting, and leaves it as it is.
+        let opens_full_screen = app.take_full_screen_request() == Some(true) && size.is_none();
         Self {
+            opens_full_screen,
             app,
             executor,
             epoch,
@@ -111,7 +115,11 @@ impl WindowShell {
     fn open_window(&mut self, event_loop: &ActiveEventLoop) -> anyhow::Result<()> {
         let attributes = display::window_attributes()
             .with_inner_size(self.initial_size)
-            .with_window_icon(self.icon.take());
+            .with_window_icon(self.icon.take())
+            .with_fullscreen(
+                self.opens_full_screen
+                    .then_some(Fullscreen::Borderless(None)),
+            );
         let window = Rc::new(event_loop.create_window(attributes)?);
         self.mouse = Mouse::new(display::x11_id(&window).is_some());
         let context = softbuffer::Context::new(window.clone()).map_err(to_anyhow)?;
@@ -251,11 +259,9 @@ impl WindowShell {
         for sound in self.app.take_sounds() {
             self.speaker.play(sound, volume);
         }
-        if self.app.take_full_screen_toggle() {
-            window.set_fullscreen(match window.fullscreen() {
-                Some(_) => None,
-                None => Some(Fullscreen::Borderless(None)),
-            });
+        self.app.note_full_screen(window.fullscreen().is_some());
+        if let Some(is_wanted) = self.app.take_full_screen_request() {
+            window.set_fullscreen(is_wanted.then_some(Fullscreen::Borderless(None)));
         }
         // macOS composes dead keys only in its input method, which would swallow the keys of a race.
         // The other systems compose them in the key events.

@@ -275,7 +275,7 @@ fn settings_pause_a_solo_race_and_the_field_of_view_is_saved() {
     player.wait(|app| app.idle_timeout() > Some(Duration::ZERO));
     let clock = player.view().clock;
     let picture = player.screen.pixels.clone();
-    for key in [ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowRight] {
+    for key in [ArrowUp; 6].into_iter().chain([ArrowRight]) {
         player.tap(key);
     }
     player.wait(|app| app.idle_timeout() > Some(Duration::ZERO));
@@ -373,7 +373,7 @@ fn the_command_lines_password_is_given_to_a_game_joined_from_the_menu() {
     let mut guest = Player::new(DEAD_END, StartScreen::Menu, |config| {
         config.host_password = Some("sesame".into())
     });
-    for key in [Tab, Tab, Tab, Enter] {
+    for key in [Tab, Tab, Tab, Tab, Enter] {
         guest.tap(key);
     }
     guest.send(WindowInput::Text(address.to_string()));

@@ -231,7 +231,7 @@ impl App {
     /// Acts on a control that works on every screen. Returns whether this is one.
     fn handle_global_control(&mut self, control: Control) -> bool {
         match control {
-            Control::FullScreen => self.toggles_full_screen = true,
+            Control::FullScreen => self.toggle_full_screen(),
             Control::Screenshot => self.wants_screenshot = true,
             Control::Figures if self.perf_overlay.is_some() => self.perf_overlay = None,
             Control::Figures => self.perf_overlay = Some(PerfOverlay::default()),

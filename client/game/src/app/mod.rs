@@ -16,6 +16,7 @@ mod dialogs;
 mod drawing;
 mod editing;
 mod events;
+mod full_screen;
 mod gamepad;
 mod input;
 mod navigation;
@@ -52,6 +53,7 @@ use crate::view::RaceView;
 use context::AppContext;
 use dialogs::OpenDialog;
 use editing::Editing;
+use full_screen::FullScreenState;
 use own_map::OwnMap;
 use play::PlayScreen;
 use touch::FingerRole;
@@ -134,7 +136,7 @@ pub struct App {
 
     requests: Vec<PlatformRequest>,
     sounds: Vec<Sound>,
-    toggles_full_screen: bool,
+    full_screen: FullScreenState,
 }
 
 impl App {
@@ -170,7 +172,7 @@ impl App {
             failure: None,
             requests: Vec::new(),
             sounds: Vec::new(),
-            toggles_full_screen: false,
+            full_screen: FullScreenState::default(),
         };
         if app.context.defaults.platform.is_browser() || matches!(screen, InitialScreen::Menu) {
             app.menu = Some(app.new_menu());
@@ -191,6 +193,7 @@ impl App {
             Screen::Menu => self.editing.is_none() && self.poll_menu(),
             Screen::Play(play) => {
                 let (events, has_changed) = play.refresh(now);
+                play.update_coach(&mut self.context.settings);
                 self.requests
                     .extend(play.take_board_link().map(PlatformRequest::OpenLink));
                 self.viewport
@@ -237,11 +240,6 @@ impl App {
     /// The sounds to play now.
     pub fn take_sounds(&mut self) -> Vec<Sound> {
         std::mem::take(&mut self.sounds)
-    }
-
-    /// Whether the player has asked to go into full screen, or out of it, since the last call.
-    pub fn take_full_screen_toggle(&mut self) -> bool {
-        std::mem::take(&mut self.toggles_full_screen)
     }
 
     /// Whether the mouse should be captured, for looking round.
@@ -370,11 +368,7 @@ impl App {
             Screen::Menu => {}
             Screen::Play(play) => {
                 play.set_device(self.context.key_names.device);
-                play.apply_held_keys(
-                    elapsed,
-                    &mut self.context.settings,
-                    &mut self.viewport.options,
-                );
+                play.apply_held_keys(elapsed, &self.context.settings, &mut self.viewport.options);
             }
             Screen::Watch(viewer) => {
                 let events = viewer.advance(elapsed);

@@ -119,7 +119,7 @@ impl Editor {
                 let file = self.config.bundle.maps.get_file(format!("{stem}.cub"));
                 self.begin(file.map_or(&[][..], |file| file.contents()));
             }
-            NextStep::Open(MapRef::Maze(_) | MapRef::FreshMaze) => {
+            NextStep::Open(MapRef::Maze(_) | MapRef::FreshMaze | MapRef::Daily(_)) => {
                 let spec = MazeSpec {
                     seed: (self.config.fresh_seed)(),
                     size: MazeSize::DEFAULT,

@@ -1,15 +1,14 @@
 //! The HUD's readouts: the clocks, the keys held, the standings, and the hint for a door or portal.
 
-use cubrace_core::geometry::Cell;
-use cubrace_core::map::TileKind;
+use cubrace_core::map::{Map, TileKind};
 use cubrace_core::sim::LEVER_TICKS;
 use cubrace_core::time::Tick;
 
 use super::flags::FLAG_COLOUR;
 use super::{HudContext, HudLayout, key_icon, standings};
 use crate::settings::Control;
-use crate::ui::{Canvas, Colour, Hint, InputDevice, Rect, TextStyle};
-use crate::view::{PlayerRole, RacePhase, RaceView};
+use crate::ui::{Canvas, Colour, ControlLabels, Hint, InputDevice, Rect, TextStyle};
+use crate::view::{PlayerRole, RacePhase, RaceView, cell_ahead};
 
 /// The seconds left at which a countdown turns red.
 const URGENT_SECONDS: f32 = 5.0;
@@ -20,7 +19,7 @@ pub fn draw(canvas: &mut Canvas, context: HudContext) {
     draw_keys(canvas, context);
     if view.phase == RacePhase::Racing
         && view.role == PlayerRole::Racing
-        && let Some(hint) = door_hint(context).or_else(|| portal_hint(context))
+        && let Some(hint) = obstacle_hint(view, context.map, context.labels)
     {
         let [x, y] = canvas.screen().centre();
         canvas.hint_strip(&[hint], [x, y + 46.0]);
@@ -197,9 +196,13 @@ fn draw_standings(canvas: &mut Canvas, view: &RaceView) {
     }
 }
 
+/// The hint for the door or the portal that is in the player's way, if one is.
+pub fn obstacle_hint(view: &RaceView, map: &Map, labels: ControlLabels) -> Option<Hint> {
+    door_hint(view, map, labels).or_else(|| portal_hint(view, map))
+}
+
 /// The hint for a shut door within reach.
-fn door_hint(context: HudContext) -> Option<Hint> {
-    let HudContext { view, map, .. } = context;
+fn door_hint(view: &RaceView, map: &Map, labels: ControlLabels) -> Option<Hint> {
     let cell = view.door_in_reach?;
     let is_open = view.scene.doors.iter().any(|&(door, _)| door == cell);
     if is_open {
@@ -212,18 +215,16 @@ fn door_hint(context: HudContext) -> Option<Hint> {
         return Some(Hint::fixed(&[], &format!("Needs the {colour} key")));
     }
     // With any other device, running at the door opens it.
-    let needs_press = context.labels.names.device == InputDevice::Keyboard;
-    needs_press.then(|| context.labels.hint(&[Control::Use], "Open"))
+    let needs_press = labels.names.device == InputDevice::Keyboard;
+    needs_press.then(|| labels.hint(&[Control::Use], "Open"))
 }
 
 /// The hint for a shut portal underfoot or one cell ahead.
-fn portal_hint(context: HudContext) -> Option<Hint> {
-    let scene = &context.view.scene;
-    let [x, y] = scene.camera.pose.position;
-    let (east, north) = scene.camera.pose.heading.to_radians().sin_cos();
+fn portal_hint(view: &RaceView, map: &Map) -> Option<Hint> {
+    let scene = &view.scene;
     for distance in [0.0, 1.0] {
-        let cell = Cell::new((x + east * distance) as i32, (y - north * distance) as i32);
-        if let TileKind::Portal { opened_by, .. } = context.map.kind(cell)
+        let cell = cell_ahead(scene.camera.pose, distance);
+        if let TileKind::Portal { opened_by, .. } = map.kind(cell)
             && !scene.live_circuits.opens_portal(opened_by)
         {
             return Some(Hint::fixed(&[], "Shut: step on its lever first"));

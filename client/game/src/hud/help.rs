@@ -1,5 +1,6 @@
-//! The list of controls, along the bottom of the screen. The race goes on behind it.
+//! The list of controls, or one lesson's hint, along the bottom of the screen. The race goes on behind it.
 
+use crate::coach::Lesson;
 use crate::settings::Control::*;
 use crate::ui::{Canvas, ControlLabels, Hint, InputDevice};
 
@@ -59,4 +60,30 @@ pub fn draw(canvas: &mut Canvas, labels: ControlLabels, arrows_move: bool, can_r
     ];
     canvas.hint_strip(&top_row, [x, bottom - 72.0]);
     canvas.hint_strip(&bottom_row, [x, bottom - 33.0]);
+}
+
+/// The hint that teaches a lesson, in the terms of the device in use. None if that has no need of it.
+pub fn lesson_hint(lesson: Lesson, labels: ControlLabels) -> Option<Hint> {
+    use InputDevice::{Gamepad, Keyboard, Touch};
+    let text = |text| Hint::fixed(&[], text);
+    Some(match (lesson, labels.names.device) {
+        // The touch controls carry their own labels.
+        (Lesson::Move | Lesson::Turn, Touch) => return None,
+        (Lesson::Move, Keyboard) => labels.hint(&[Forward, Left, Back, Right], "Move"),
+        (Lesson::Move, Gamepad) => Hint::fixed(&["L"], "Move with the left stick"),
+        (Lesson::Turn, Keyboard) => labels.hint(&[TurnLeft, TurnRight], "or the mouse: turn"),
+        (Lesson::Turn, Gamepad) => Hint::fixed(&["R"], "Turn with the right stick"),
+        (Lesson::LockedDoor, _) => text("Locked: find the key of its colour"),
+        (Lesson::Door, Keyboard) => labels.hint(&[Use], "Opens a door, from close by"),
+        (Lesson::Door, _) => text("Run at a door to open it"),
+        (Lesson::Lever, _) => text("Step on a lever to open its portal"),
+        (Lesson::Goal, _) => text("Race to the chequered flag on the map"),
+        (Lesson::Map, Touch) => text("Lost? Hold the map to see more of it"),
+        (Lesson::Map, _) => labels.hint(&[Standings], "Lost? Hold for the map"),
+        (Lesson::Respawn, Touch) => text("Stuck? Hold ↺ to go back"),
+        (Lesson::Respawn, _) => labels.hint(&[Respawn], "Stuck? Hold to go back"),
+        (Lesson::Restart, _) => labels.hint(&[Restart], "Start again"),
+        (Lesson::Controls, Keyboard) => labels.hint(&[Help], "All the controls"),
+        (Lesson::Controls, _) => return None,
+    })
 }

@@ -1,6 +1,7 @@
 //! The controls on a touch screen: a stick under the left thumb, and a row of buttons.
 
 use super::HudLayout;
+use crate::coach::Lesson;
 use crate::settings::Control;
 use crate::ui::{Canvas, Colour, Rect, TextStyle, UiPoint};
 
@@ -33,8 +34,10 @@ impl TouchStick {
     }
 }
 
-/// Draws the stick where it is held, or else where a thumb would rest. `explains` adds what each thumb does.
-pub fn draw_stick(canvas: &mut Canvas, held: Option<TouchStick>, explains: bool) {
+/// Draws the stick where it is held, or else where a thumb would rest. A `lesson` on moving or turning
+/// is drawn at the thumb that it is for.
+pub fn draw_stick(canvas: &mut Canvas, held: Option<TouchStick>, lesson: Option<Lesson>) {
+    let explains_moving = lesson == Some(Lesson::Move);
     let area = canvas.safe_area();
     let (inset, lift) = canvas
         .shape()
@@ -45,14 +48,21 @@ pub fn draw_stick(canvas: &mut Canvas, held: Option<TouchStick>, explains: bool)
         centre: rest,
         thumb: rest,
     });
-    let opacity = if held.is_some() || explains { 1.0 } else { 0.5 };
+    let opacity = if held.is_some() || explains_moving {
+        1.0
+    } else {
+        0.5
+    };
     canvas.disc(
         stick.centre,
         STICK_RADIUS + 8.0,
         Colour::INK.faded(0.35 * opacity),
     );
     canvas.disc(stick.thumb, 22.0, Colour::CREAM.faded(0.6 * opacity));
-    if !explains {
+    if explains_moving {
+        draw_caption(canvas, rest, "Drag to move");
+    }
+    if lesson != Some(Lesson::Turn) {
         return;
     }
     let turn = [area.right() - inset, y];
@@ -70,11 +80,13 @@ pub fn draw_stick(canvas: &mut Canvas, held: Option<TouchStick>, explains: bool)
         );
     }
     canvas.disc(turn, 16.0, Colour::CREAM.faded(0.6));
-    for ([x, _], text) in [(rest, "Drag to move"), (turn, "Drag to turn")] {
-        let rect = Rect::around([x, y + STICK_RADIUS + 24.0], 116.0, 24.0);
-        canvas.rounded_rect(rect, 12.0, Colour::BACKDROP);
-        canvas.label(text, rect, TextStyle::bold(14.0).centred());
-    }
+    draw_caption(canvas, turn, "Drag to turn");
+}
+
+fn draw_caption(canvas: &mut Canvas, [x, y]: UiPoint, text: &str) {
+    let rect = Rect::around([x, y + STICK_RADIUS + 24.0], 116.0, 24.0);
+    canvas.rounded_rect(rect, 12.0, Colour::BACKDROP);
+    canvas.label(text, rect, TextStyle::bold(14.0).centred());
 }
 
 /// Draws a button for each of `controls`, which are among those with an icon here.

@@ -1,5 +1,8 @@
 //! The first page: the way on through the campaign, the other pages, and any games on the LAN.
 
+use cubrace_assets::DAILY;
+use cubrace_room::PlaylistItem;
+
 use super::host::HostPage;
 use super::page_layout::{GAP, NOTE_STYLE};
 use super::replays::ReplaysPage;
@@ -40,10 +43,12 @@ impl HomeLayout {
         };
         let play_button = area.cut_top(62.0, 12.0);
         let (columns, height) = canvas.shape().pick((1, 34.0), (2, 44.0), (1, 46.0));
+        let footnote_height = 24.0;
         let rows = buttons.div_ceil(columns);
-        let grid = area.cut_top(rows as f32 * (height + GAP) - GAP, GAP);
+        let grid_height = (rows as f32 * (height + GAP)).min(area.height - footnote_height);
+        let grid = area.cut_top(grid_height - GAP, GAP);
         let mut cells: Vec<_> = grid.grid(columns, rows, GAP).take(buttons).collect();
-        cells.push(area.with_height(30.0));
+        cells.push(area.with_height(footnote_height));
         Self {
             logo,
             play_button,
@@ -89,12 +94,17 @@ pub fn show(
 /// The buttons under the large one, as far as the platform can do what they offer.
 fn buttons(defaults: &SetupDefaults, shape: ScreenShape) -> Vec<(&'static str, PageAction)> {
     let open = PageAction::Open;
+    let daily = MenuChoice::Solo {
+        map: PlaylistItem::Argument(DAILY.into()),
+        bots: defaults.bots,
+    };
     let mut buttons = vec![
         ("Levels", open(Page::Levels { page: 0 })),
         (
             "Random maze",
             open(Page::Maze(MazeSetupPage::new(defaults))),
         ),
+        ("Daily maze", PageAction::Choose(daily)),
     ];
     match &defaults.platform {
         PlatformKind::Desktop => buttons.extend([

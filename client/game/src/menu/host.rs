@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use cubrace_assets::{LoadOptions, TourChoice, has_cub_extension, printable_path};
+use cubrace_assets::{DAILY, LoadOptions, TourChoice, has_cub_extension, printable_path};
 use cubrace_core::mode::SeriesFormat;
 use cubrace_core::text::{self, DEFAULT_NAME, MAX_GAME_NAME_CHARS, MAX_NAME_CHARS};
 use cubrace_room::PlaylistItem;
@@ -22,6 +22,7 @@ enum MapChoice {
     /// The server's own rotation.
     Mazes,
     Folder,
+    Daily,
     /// The campaign, from the level at this index.
     Levels(usize),
 }
@@ -103,6 +104,7 @@ impl HostPage {
         }
         let maps = match (self.maps, &self.folder) {
             (MapChoice::Mazes, _) => Vec::new(),
+            (MapChoice::Daily, _) => vec![PlaylistItem::Argument(DAILY.into())],
             (MapChoice::Levels(first), _) => campaign.playlist_from(first),
             (MapChoice::Folder, Some(folder)) => vec![PlaylistItem::Argument(folder.into())],
             (MapChoice::Folder, None) => {
@@ -145,11 +147,12 @@ impl HostPage {
         let mut next_row = || column.cut_top(ROW_HEIGHT, GAP);
         form.switch(next_row(), "Vote on maps", &mut self.offers_vote);
 
-        let mut choices = vec![MapChoice::Mazes, MapChoice::Folder];
+        let mut choices = vec![MapChoice::Mazes, MapChoice::Folder, MapChoice::Daily];
         choices.extend((0..campaign.levels.len()).map(MapChoice::Levels));
         let label = |choice| match choice {
             MapChoice::Mazes => "Fresh mazes".into(),
             MapChoice::Folder => "Your own folder".into(),
+            MapChoice::Daily => "The daily maze".into(),
             MapChoice::Levels(index) => {
                 format!("Levels from {}", campaign.levels[index].course.name)
             }

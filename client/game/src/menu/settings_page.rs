@@ -139,10 +139,10 @@ impl SettingsPage {
 
 fn show_general(form: &mut Form, body: Rect, settings: &mut Settings) {
     let shape = form.canvas.shape();
-    let (columns, rows) = shape.pick((1, 9), (2, 4), (1, 8));
+    let (columns, rows) = shape.pick((1, 10), (2, 5), (1, 9));
     let mut cells = body
         .grid(columns, 1, 10.0)
-        .flat_map(|column| column.grid(1, rows, 8.0));
+        .flat_map(|column| column.grid(1, rows, 6.0));
     let mut row = || cells.next().expect("there is a cell for each setting");
     form.text_field(
         row(),
@@ -198,6 +198,7 @@ fn show_general(form: &mut Form, body: Rect, settings: &mut Settings) {
         },
     );
     slider(form, row(), "Volume", &mut settings.volume, (5, "%"));
+    form.switch(row(), "Full screen", &mut settings.full_screen);
     if shape.is_phone() {
         return;
     }

@@ -143,9 +143,9 @@ fn best_times_that_were_asked_for_before_a_race_are_read_again() {
 fn the_lan_is_searched_only_while_games_are_on_show() {
     let mut test = TestMenu::new();
     assert!(matches!(test.poll()[..], [PlatformRequest::StartLanSearch]));
-    test.open(3);
+    test.open(4);
     assert!(test.poll().is_empty());
-    test.open(6);
+    test.open(7);
     assert!(matches!(test.poll()[..], [PlatformRequest::StopLanSearch]));
 }
 
@@ -153,7 +153,7 @@ fn the_lan_is_searched_only_while_games_are_on_show() {
 fn replays_are_summarised_a_page_at_a_time() {
     let paths: Vec<PathBuf> = (0..10).map(|n| format!("{n}.replay").into()).collect();
     let mut test = TestMenu::new();
-    test.open(5);
+    test.open(6);
     assert!(matches!(test.poll()[..], [PlatformRequest::ListReplays]));
     test.receive(PlatformEvent::ReplaysListed(paths.clone()));
     for page in paths.chunks(8) {
@@ -197,7 +197,7 @@ fn the_command_lines_password_and_bots_are_filled_in_for_hosting() {
     let mut test = TestMenu::new();
     test.menu.defaults.password = Some("sesame".into());
     test.menu.defaults.bots = 4;
-    test.open(4);
+    test.open(5);
     let Some(MenuChoice::Host(game)) = test.press(&[Enter]) else {
         panic!("nothing was hosted");
     };
@@ -208,7 +208,7 @@ fn the_command_lines_password_and_bots_are_filled_in_for_hosting() {
 #[test]
 fn a_host_names_the_game_and_chooses_its_mode_its_vote_and_a_folder() {
     let mut test = TestMenu::new();
-    test.open(4);
+    test.open(5);
     test.press(&[Tab, Tab]);
     test.send(typed("Friday"));
     test.press(&[
@@ -245,7 +245,7 @@ fn a_host_names_the_game_and_chooses_its_mode_its_vote_and_a_folder() {
 #[test]
 fn an_input_methods_text_reaches_a_field_and_only_a_field_asks_for_it() {
     let mut test = TestMenu::new();
-    test.open(4);
+    test.open(5);
     test.send(None);
     assert!(!test.menu.is_typing());
     test.settings.name.clear();
@@ -280,6 +280,13 @@ fn a_maze_with_no_seed_gets_a_fresh_one() {
 }
 
 #[test]
+fn the_daily_maze_is_asked_for_by_name_so_that_the_platform_gives_the_date() {
+    let map = PlaylistItem::Argument("daily".into());
+    let choice = TestMenu::new().press(&[Tab, Tab, Tab, Enter]);
+    assert_eq!(choice, Some(MenuChoice::Solo { map, bots: 0 }));
+}
+
+#[test]
 fn a_maze_and_an_address_are_as_they_were_typed() {
     let mut test = TestMenu::new();
     test.open(2);
@@ -292,7 +299,7 @@ fn a_maze_and_an_address_are_as_they_were_typed() {
             bots: 1
         })
     );
-    test.open(3);
+    test.open(4);
     assert_eq!(test.press(&[Enter]), None);
     test.send(typed(" den.local:4000"));
     assert_eq!(
@@ -304,7 +311,7 @@ fn a_maze_and_an_address_are_as_they_were_typed() {
 #[test]
 fn a_key_is_rebound_and_escape_gives_up_without_leaving() {
     let mut test = TestMenu::new();
-    test.open(6);
+    test.open(7);
     test.press(&[
         ArrowRight, Enter, ArrowDown, ArrowLeft, Enter, Escape, Enter, KeyE,
     ]);
@@ -316,8 +323,8 @@ fn every_page_fits_any_window() {
     let mut test = TestMenu::new();
     for size in SIZES {
         test.screen = TestScreen::new(size);
-        for entry in 1..=7 {
-            if entry < 7 {
+        for entry in [1, 2, 4, 5, 6, 7, 8] {
+            if entry < 8 {
                 test.open(entry)
             } else {
                 test.menu.open_ending()

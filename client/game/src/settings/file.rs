@@ -81,7 +81,7 @@ impl Settings {
     /// Whether these settings differ from `other` in anything that the file holds.
     pub fn differs_in_file(&self, other: &Self) -> bool {
         let mut other = other.clone();
-        other.show_controls = self.show_controls;
+        other.lessons_done = self.lessons_done;
         *self != other
     }
 

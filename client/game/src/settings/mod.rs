@@ -19,6 +19,7 @@ pub use bindings::{Bindings, Control};
 pub use bounded::Bounded;
 pub use file::{MAX_FILE_BYTES, SettingsError};
 
+use crate::coach::LessonSet;
 use crate::replica::GhostChoice;
 
 /// All that the player can set. The fields' names are the keys of `settings.toml`.
@@ -46,13 +47,15 @@ pub struct Settings {
     pub volume: Bounded<0, 100>,
     /// Whether the zoom keys move forward and back instead.
     pub arrows_move: bool,
-    /// Whether races show the controls. The game turns it off by itself, so it is not in the file.
-    #[serde(skip)]
+    /// It is left out while it is off, because the first release refuses a key that it does not know.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub full_screen: bool,
+    /// Whether the first race begins with the list of controls.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub show_controls: bool,
-    /// Whether the player chose to see the controls. With none, they show until they have once
-    /// been hidden.
-    #[serde(rename = "show_controls")]
-    controls_choice: Option<bool>,
+    /// The hints that need not be shown again. The game adds to them by itself, so they are not in the file.
+    #[serde(skip)]
+    pub lessons_done: LessonSet,
     pub keys: Bindings,
 }
 
@@ -69,25 +72,10 @@ impl Default for Settings {
             frame_cap: None,
             volume: Bounded::clamped(70),
             arrows_move: false,
-            show_controls: true,
-            controls_choice: None,
+            full_screen: false,
+            show_controls: false,
+            lessons_done: LessonSet::default(),
             keys: Bindings::default(),
-        }
-    }
-}
-
-impl Settings {
-    /// Decides whether races show the controls, after loading. `were_hidden` is whether the platform
-    /// has ever saved settings in which they were turned off.
-    pub fn restore_show_controls(&mut self, were_hidden: bool) {
-        self.show_controls = self.controls_choice.unwrap_or(!were_hidden);
-    }
-
-    /// Hides the controls for good, or shows them for a while, as the player's key does.
-    pub fn toggle_controls(&mut self) {
-        self.show_controls = !self.show_controls;
-        if !self.show_controls {
-            self.controls_choice = Some(false);
         }
     }
 }

@@ -159,8 +159,14 @@ impl WebGame {
 
     /// The requests are carried out at once, because a browser grants some only during the input's event.
     fn handle(&mut self, input: WindowInput) {
+        let may_fill_screen = match input {
+            WindowInput::KeyDown { key, .. } => key != KeyCode::Escape,
+            WindowInput::Touch { phase, .. } => phase == TouchPhase::Up,
+            WindowInput::ButtonUp | WindowInput::Gamepad(GamepadState { buttons: 1.., .. }) => true,
+            _ => false,
+        };
         self.app.handle_input(input, page::now());
-        if self.app.take_full_screen_toggle() {
+        if may_fill_screen && self.app.take_full_screen_request().is_some() {
             page::toggle_full_screen();
         }
         self.poll();

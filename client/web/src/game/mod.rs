@@ -89,6 +89,7 @@ impl WebGame {
         if self.is_capped(began) {
             return false;
         }
+        self.app.note_full_screen(page::is_full_screen());
         let has_frame = self.app.advance(page::now());
         if has_frame {
             self.draw(began);

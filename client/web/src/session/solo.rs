@@ -4,7 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use cubrace_assets::{LoadError, LoadOptions, LoadedMap, campaign, load_built_in};
+use cubrace_assets::{LoadError, LoadOptions, LoadedMap, MapRef, campaign, load_built_in};
 use cubrace_game::platform::{FailureKind, LocalGame, SessionFailure, list_diagnostics};
 use cubrace_game::session::SoloRoom;
 use cubrace_room::course::Course;
@@ -35,10 +35,7 @@ pub async fn open(
                 check_warnings(&map, game.accepts_warnings)?;
                 PlaylistItem::Loaded(Arc::new(map.into()))
             }
-            PlaylistItem::Argument(name) => {
-                PlaylistItem::Map(bundle::find_map(&name.to_string_lossy()).map_err(refusal)?)
-            }
-            PlaylistItem::Map(_) | PlaylistItem::Loaded(_) => item.clone(),
+            _ => item.clone(),
         });
     }
     if playlist.is_empty() {
@@ -61,15 +58,15 @@ fn load_entry(
     options: &LoadOptions,
 ) -> Result<PlaylistEntry, LoadError> {
     let position = position % playlist.len();
+    let load = |map: &MapRef| {
+        let loaded = load_built_in(map, page::fresh_seed, options, &BUNDLE);
+        loaded.map(|loaded| Arc::new(Course::from(loaded)))
+    };
     let course = match &playlist[position] {
         PlaylistItem::Loaded(course) => course.clone(),
-        PlaylistItem::Map(map) => Arc::new(Course::from(load_built_in(
-            map,
-            page::fresh_seed,
-            options,
-            &BUNDLE,
-        )?)),
-        PlaylistItem::Argument(_) => unreachable!("`open` has resolved every argument"),
+        PlaylistItem::Map(map) => load(map)?,
+        // It is looked up for each race, because `daily` changes at midnight.
+        PlaylistItem::Argument(name) => load(&bundle::find_map(&name.to_string_lossy())?)?,
     };
     Ok(PlaylistEntry {
         position,

@@ -1,14 +1,15 @@
 //! The settings, as JSON with the keys and the version of `settings.toml`.
 
 use cubrace_core::text::DEFAULT_NAME;
+use cubrace_game::coach::LessonSet;
 use cubrace_game::settings::Settings;
 
 use super::LOCAL;
 use crate::page;
 
 const KEY: &str = "settings";
-/// It exists once the list of controls has been hidden.
-const CONTROLS_SEEN_KEY: &str = "controls-seen";
+/// The hints that are done.
+const HINTS_KEY: &str = "hints";
 
 fn read() -> serde_json::Result<Settings> {
     match page::read_text(LOCAL, KEY) {
@@ -20,7 +21,8 @@ fn read() -> serde_json::Result<Settings> {
 /// The stored settings, or else the defaults.
 pub fn load() -> Settings {
     let mut settings = read().unwrap_or_default();
-    settings.restore_show_controls(page::read_text(LOCAL, CONTROLS_SEEN_KEY).is_some());
+    settings.lessons_done =
+        LessonSet::parse(&page::read_text(LOCAL, HINTS_KEY).unwrap_or_default());
     // A guest should not have to delete it before typing their own.
     if settings.name == DEFAULT_NAME {
         settings.name.clear();
@@ -32,9 +34,7 @@ pub fn save(settings: &Settings) -> Result<(), String> {
     if read().is_err() {
         return Err("Settings are not saved: those here are from a newer Cubrace".into());
     }
-    if !settings.show_controls {
-        let _ = page::write_text(LOCAL, CONTROLS_SEEN_KEY, Some(""));
-    }
+    let _ = page::write_text(LOCAL, HINTS_KEY, Some(&settings.lessons_done.to_text()));
     page::write_text(LOCAL, KEY, Some(&page::to_json(settings)))
         .map_err(|_| "This browser does not let the page save its settings".into())
 }

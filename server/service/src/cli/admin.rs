@@ -88,7 +88,7 @@ enum AdminSubcommand {
     Skip,
     /// End the race as it stands, and go on to this map
     Map {
-        /// A map's name, a .cub file that the server can read, a bundled level, maze or maze:SEED[:WxH]
+        /// A map's name, a .cub file that the server can read, a bundled level, daily, maze or maze:SEED[:WxH]
         map: String,
     },
     /// Begin a new series with the next race, with everyone at zero

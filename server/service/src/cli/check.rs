@@ -22,7 +22,7 @@ use serde_json::{Value, json};
   server check --tile 'X goal' my.cub   with a character of your own
   server check --plot my.png my.cub     draw the route, or the leak")]
 pub struct CheckArgs {
-    /// A .cub file, a folder of them, a bundled level, or maze:SEED[:WxH]
+    /// A .cub file, a folder of them, a bundled level, daily, or maze:SEED[:WxH]
     #[arg(value_name = "MAP", required = true)]
     maps: Vec<OsString>,
     #[command(flatten)]

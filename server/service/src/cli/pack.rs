@@ -18,7 +18,7 @@ use cubrace_native::program;
   server pack maps/bonus.cub -o bonus
   server pack maps/bonus.cub -o bonus --tour --tile '2 door'")]
 pub struct PackArgs {
-    /// A .cub file, a bundled level, or maze:SEED[:WxH]
+    /// A .cub file, a bundled level, daily, or maze:SEED[:WxH]
     map: OsString,
     /// The folder to write, which must be new or empty
     #[arg(short, long, value_name = "DIR")]

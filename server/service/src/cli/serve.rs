@@ -18,7 +18,7 @@ use crate::server::{Server, ServerKind, ServerOptions};
 
 #[derive(clap::Args)]
 pub struct ServeArgs {
-    /// Maps to race in turn: .cub files, folders, bundled levels, maze or maze:SEED[:WxH]
+    /// Maps to race in turn: .cub files, folders, bundled levels, daily, maze or maze:SEED[:WxH]
     /// [default: fresh mazes, and a bundled level now and then]
     #[arg(value_name = "MAP")]
     maps: Vec<OsString>,

@@ -159,7 +159,7 @@ impl MapLoader {
     fn lock_for(&self, source: &MapRef) -> MutexGuard<'_, ()> {
         match source {
             MapRef::File(_) | MapRef::FromFolder { .. } => self.file_lock.lock(),
-            MapRef::Maze(_) | MapRef::FreshMaze => self.maze_lock.lock(),
+            MapRef::Maze(_) | MapRef::FreshMaze | MapRef::Daily(_) => self.maze_lock.lock(),
             MapRef::Bundled(_) => self.bundled_lock.lock(),
         }
     }

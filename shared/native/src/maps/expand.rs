@@ -3,14 +3,16 @@
 use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
+use std::time::UNIX_EPOCH;
 
 use cubrace_assets::bundle::AssetBundle;
-use cubrace_assets::{self as assets, LoadIssue, MapRef};
+use cubrace_assets::{self as assets, LoadIssue, MapRef, UtcDate};
 
 use super::{InputFiles, TrackedLoadError};
 
 /// The maps that one `MAP` argument names: at least one. A folder gives its `.cub` files, with
 /// numbers in their order. A bundled level's full name always means that level, and `./NAME` a file.
+/// `daily` is the maze of the date on which it is called.
 pub fn expand(argument: &OsStr, bundle: &AssetBundle) -> Result<Vec<MapRef>, TrackedLoadError> {
     resolve(argument, bundle).map_err(|issue| {
         let origin = MapRef::File(argument.into());
@@ -22,6 +24,9 @@ fn resolve(argument: &OsStr, bundle: &AssetBundle) -> Result<Vec<MapRef>, LoadIs
     let name = argument.to_string_lossy();
     if let Some(maze) = assets::parse_maze_name(&name)? {
         return Ok(vec![maze]);
+    }
+    if let Some(daily) = assets::parse_daily_name(&name, today())? {
+        return Ok(vec![daily]);
     }
     if assets::is_bundled_stem(&name, bundle) {
         return Ok(vec![MapRef::Bundled(name.into_owned())]);
@@ -42,6 +47,10 @@ fn resolve(argument: &OsStr, bundle: &AssetBundle) -> Result<Vec<MapRef>, LoadIs
         return Ok(vec![level]);
     }
     on_disk
+}
+
+fn today() -> UtcDate {
+    UtcDate::from_unix_time(UNIX_EPOCH.elapsed().unwrap_or_default().as_secs())
 }
 
 /// The folder's `.cub` files in natural order, so that `level2` comes before `level10`.

@@ -10,6 +10,7 @@ use cubrace_core::text::MAX_LINE_CHARS;
 use super::{PlayExit, PlayScreen, stick};
 use crate::app::GamepadState;
 use crate::app::view_options::ViewOptions;
+use crate::coach::Lesson;
 use crate::hud::touch_controls::TouchStick;
 use crate::menu::race::{PauseMenu, RaceMenuAction};
 use crate::replica::{ButtonPress, PlayerCommand};
@@ -35,7 +36,7 @@ impl PlayScreen {
     pub fn apply_held_keys(
         &mut self,
         elapsed: Duration,
-        settings: &mut Settings,
+        settings: &Settings,
         view_options: &mut ViewOptions,
     ) {
         let turn = self.axis(Control::TurnLeft, Control::TurnRight);
@@ -56,9 +57,13 @@ impl PlayScreen {
                 self.respawn_held_for = Some(held_for);
             }
         }
-        if self.shows_help(settings) && self.view.phase == RacePhase::Racing {
-            self.help_shown_for += elapsed;
-            settings.show_controls = self.help_shown_for < HELP_DISPLAY_TIME;
+        let help_left = self.help_left.get_or_insert(if settings.show_controls {
+            HELP_DISPLAY_TIME
+        } else {
+            Duration::ZERO
+        });
+        if self.view.phase == RacePhase::Racing && self.pause_menu.is_none() {
+            *help_left = help_left.saturating_sub(elapsed);
         }
     }
 
@@ -132,6 +137,9 @@ impl PlayScreen {
         self.held_keys.press(key, control, settings.arrows_move);
         self.update_buttons();
         let is_racing = self.view.role == PlayerRole::Racing;
+        if let Some(lesson) = Lesson::taught_by(control) {
+            settings.lessons_done.insert(lesson);
+        }
         match control {
             Control::Use => self.session.press(ButtonPress::Use),
             Control::Respawn if is_racing && self.view.phase == RacePhase::Racing => {
@@ -162,10 +170,8 @@ impl PlayScreen {
                 self.session.command(PlayerCommand::WatchNext);
             }
             Control::Settings => self.set_paused(true),
-            Control::Help => {
-                settings.toggle_controls();
-                self.help_shown_for = Duration::ZERO;
-            }
+            Control::Help if self.shows_help() => self.help_left = Some(Duration::ZERO),
+            Control::Help => self.help_left = Some(HELP_DISPLAY_TIME),
             Control::Leave => return Some(PlayExit::Leave),
             _ => {}
         }

@@ -14,11 +14,13 @@ use cubrace_core::protocol::{HostCommand, RoomMember};
 use cubrace_core::standings::DriverKind;
 
 use super::GamepadState;
+use crate::coach::Coach;
 use crate::hud::touch_controls::TouchStick;
 use crate::menu::race::{PanelState, PauseMenu, podium};
 use crate::platform::{LaunchRequest, LocalGame, SessionHandle, SessionTarget};
 use crate::replica::PlayerCommand;
 use crate::session::{ConnectionState, SessionStatus};
+use crate::settings::Settings;
 use crate::ui::{Focus, InputDevice, KeyCode};
 use crate::view::{FeedbackEvent, PlayerRole, RacePhase, RaceView};
 use crate::{finish_camera, start_grid};
@@ -47,8 +49,9 @@ pub struct PlayScreen {
     gamepad: GamepadState,
     /// How long "respawn" has been held, until it acts.
     respawn_held_for: Option<Duration>,
-    /// How long the list of controls has been on show.
-    help_shown_for: Duration,
+    /// How much longer the list of controls is on show. None until the settings have been asked.
+    help_left: Option<Duration>,
+    coach: Coach,
     pause_menu: Option<PauseMenu>,
     /// The line of chat that is being typed.
     chat_draft: Option<String>,
@@ -100,7 +103,8 @@ impl PlayScreen {
             touch_stick: None,
             gamepad: GamepadState::default(),
             respawn_held_for: None,
-            help_shown_for: Duration::ZERO,
+            help_left: None,
+            coach: Coach::default(),
             pause_menu: None,
             chat_draft: None,
             panel_focus: Focus::default(),
@@ -165,6 +169,19 @@ impl PlayScreen {
         self.status = status;
         self.now = now;
         (events, needs_drawing)
+    }
+
+    /// Lets the coach see the latest view, if a person is playing.
+    pub fn update_coach(&mut self, settings: &mut Settings) {
+        if self.is_person {
+            let can_restart = self.can_restart();
+            self.coach
+                .update(&self.view, can_restart, &mut settings.lessons_done);
+        }
+    }
+
+    fn can_restart(&self) -> bool {
+        self.is_solo() || self.view.is_time_attack()
     }
 
     /// The board's link, once, if it has been asked for.

@@ -8,9 +8,9 @@ use super::controls::RESPAWN_HOLD_TIME;
 use super::{PlayExit, PlayScreen, status_line};
 use crate::app::context::AppContext;
 use crate::app::viewport::Viewport;
-use crate::hud::{HudLayout, chat, help, invitation, touch_controls};
+use crate::hud::{HudLayout, chat, help, invitation, obstacle_hint, touch_controls};
 use crate::menu::race::{RaceMenuContext, loading, lobby, results};
-use crate::settings::{Control, Settings};
+use crate::settings::Control;
 use crate::ui::{Canvas, Colour, ControlLabels, Form, Hint, InputDevice, Rect, TextStyle, UiEvent};
 use crate::view::{PlayerRole, RacePhase};
 
@@ -18,6 +18,8 @@ use crate::view::{PlayerRole, RacePhase};
 const HINT_MARGIN: f32 = 33.0;
 /// The same, when it must clear the list of controls.
 const HINT_MARGIN_OVER_HELP: f32 = 111.0;
+/// The same for a lesson, which must clear a host's invitation.
+const LESSON_MARGIN: f32 = 80.0;
 
 impl PlayScreen {
     pub fn draw(&mut self, canvas: &mut Canvas, viewport: &mut Viewport, context: &mut AppContext) {
@@ -72,8 +74,8 @@ impl PlayScreen {
     }
 
     /// Whether the list of controls is on show.
-    pub(super) fn shows_help(&self, settings: &Settings) -> bool {
-        settings.show_controls
+    pub(super) fn shows_help(&self) -> bool {
+        self.help_left.is_some_and(|left| !left.is_zero())
             && self.is_person
             && self.pause_menu.is_none()
             && self.view.role == PlayerRole::Racing
@@ -126,13 +128,19 @@ impl PlayScreen {
     /// Draws the list of controls, hints, the chat and the respawn bar, each if it is due.
     fn draw_prompts(&self, canvas: &mut Canvas, context: &AppContext) {
         let labels = context.control_labels();
-        let shows_help = self.shows_help(&context.settings);
+        let shows_help = self.shows_help();
         if shows_help {
-            let can_restart = self.is_solo() || self.view.is_time_attack();
-            help::draw(canvas, labels, context.settings.arrows_move, can_restart);
+            help::draw(
+                canvas,
+                labels,
+                context.settings.arrows_move,
+                self.can_restart(),
+            );
+        } else {
+            self.draw_lesson(canvas, labels);
         }
         if self.device == InputDevice::Touch {
-            self.draw_touch_controls(canvas, shows_help);
+            self.draw_touch_controls(canvas);
         }
 
         let is_alone = self.is_solo() && self.view.standings.racers <= 1;
@@ -176,10 +184,22 @@ impl PlayScreen {
         }
     }
 
-    fn draw_touch_controls(&self, canvas: &mut Canvas, explains: bool) {
+    /// Draws the coach's hint, unless the HUD has one of its own on show.
+    fn draw_lesson(&self, canvas: &mut Canvas, labels: ControlLabels) {
+        if let Some(lesson) = self.coach.shown
+            && let Some(level) = &self.view.level
+            && obstacle_hint(&self.view, level.map(), labels).is_none()
+            && let Some(hint) = help::lesson_hint(lesson, labels)
+        {
+            let margin = canvas.shape().pick(LESSON_MARGIN, HINT_MARGIN, HINT_MARGIN);
+            draw_hints(canvas, &[hint], margin);
+        }
+    }
+
+    fn draw_touch_controls(&self, canvas: &mut Canvas) {
         let mut buttons = vec![Control::Settings];
         if self.view.role == PlayerRole::Racing && self.is_person {
-            touch_controls::draw_stick(canvas, self.touch_stick, explains);
+            touch_controls::draw_stick(canvas, self.touch_stick, self.coach.shown);
             buttons.push(if self.view.is_time_attack() {
                 Control::Restart
             } else {

@@ -1,6 +1,7 @@
 //! The app on a fake clock, with a fake session. The platform crates test it with real ones.
 
 mod browser;
+mod first_minute;
 mod own_map;
 mod party;
 
@@ -258,7 +259,7 @@ fn best_times_are_not_read_until_the_session_has_closed() {
 fn hosting_from_the_menu_holds_the_lobby_under_the_name_just_typed() {
     let mut player = Player::in_menu();
     player.wait(100);
-    player.tap(&[Tab, Tab, Tab, Tab, Enter, Tab]);
+    player.tap(&[Tab, Tab, Tab, Tab, Tab, Enter, Tab]);
     player.send(WindowInput::Text("s".into()));
     player.tap(&[Tab, Tab, Enter]);
     assert_eq!(player.start_session().racer.name, "Racers");
