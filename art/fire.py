@@ -19,7 +19,7 @@ WISP = (p.rgb(0x2A0A5E), p.rgb(0x7A22D8), p.rgb(0xD25CFF), p.rgb(0xFFD9FA))
 
 
 def firepit(phase: float) -> Canvas:
-    c = Canvas(256)
+    c = Canvas(256, supersample=3)
     halo(c, 0.16j, 0.34, p.FIRE[1], 0.55)
     flame(c, 0.28j, 0.14, 0.42, phase)
     bowl = lathe((0.06, 0.07), (0.115, 0.088), (0.16, 0.122), (0.195, 0.18))
@@ -39,7 +39,7 @@ def firepit(phase: float) -> Canvas:
 
 
 def fireball(colours: tuple[Field, ...], phase: float) -> Canvas:
-    c = Canvas(256)
+    c = Canvas(256, supersample=3)
     z = c.z - 0.05j
     halo(c, 0.05j, 0.38, colours[1], 0.75)
     flame(c, 0.03j, 0.15, 0.34, phase, colours)
@@ -81,7 +81,7 @@ def wisp(c: Canvas, at: complex, size: float, phase: float) -> None:
 
 
 def homing_fireball(phase: float) -> Canvas:
-    c = Canvas(256)
+    c = Canvas(256, supersample=3)
     halo(c, 0.05j, 0.38, WISP[2], 0.7)
     wisp(c, 0.05j, 0.135, phase)
     return c
@@ -89,7 +89,7 @@ def homing_fireball(phase: float) -> Canvas:
 
 def homing_firepit(phase: float) -> Canvas:
     """A horned altar, with a wisp between its horns."""
-    c = Canvas(256)
+    c = Canvas(256, supersample=3)
     halo(c, 0.12j, 0.34, WISP[2], 0.55)
     c.wash(WISP[2], 0.6 * step(0.12, 0.02, abs(c.x)) * step(0.1, 0.32, c.y) * step(0.36, 0.34, c.y))
     wisp(c, (0.115 + 0.012 * math.sin(math.tau * phase)) * 1j, 0.08, phase)

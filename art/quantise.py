@@ -7,9 +7,6 @@ from .fields import Field, field
 
 Bytes = NDArray[np.uint8]
 
-TOLERANCE = 2.6
-"""The root mean square distance, in levels of 255, from a colour to the one that stands for it."""
-
 
 def nearest(colours: Field, palette: Field) -> NDArray[np.intp]:
     chunks = np.array_split(colours, len(colours) // 8192 + 1)
@@ -17,7 +14,7 @@ def nearest(colours: Field, palette: Field) -> NDArray[np.intp]:
     return np.concatenate([(lengths - 2 * chunk @ palette.T).argmin(axis=1) for chunk in chunks])
 
 
-def clusters(colours: Field, weights: Field, most: int) -> Field:
+def clusters(colours: Field, weights: Field, most: int, tolerance: float) -> Field:
     """The centres of groups of `colours`, found by halving the worst group and then k-means."""
 
     def offsets(group: NDArray[np.intp]) -> Field:
@@ -28,9 +25,7 @@ def clusters(colours: Field, weights: Field, most: int) -> Field:
 
     groups = [np.arange(len(colours))]
     errors = [error(groups[0])]
-    # A picture of little contrast would lose its texture at the full tolerance.
-    allowed = np.clip(errors[0] / 625, weights.sum(), TOLERANCE**2 * weights.sum())
-    while len(groups) < most and sum(errors) > allowed:
+    while len(groups) < most and sum(errors) > tolerance**2 * weights.sum():
         worst = int(np.argmax(errors))
         group, _ = groups.pop(worst), errors.pop(worst)
         spread = offsets(group)
@@ -46,8 +41,11 @@ def clusters(colours: Field, weights: Field, most: int) -> Field:
     return centres
 
 
-def quantised(pixels: Field) -> tuple[Bytes, Bytes]:
-    """Indices and a palette with straight alpha. What was clear or opaque stays exactly so."""
+def quantised(pixels: Field, tolerance: float) -> tuple[Bytes, Bytes]:
+    """Indices and a palette with straight alpha. What was clear or opaque stays exactly so.
+
+    `tolerance` is the root mean square distance, in levels of 255, that colours may move.
+    """
     levels = np.round(np.clip(pixels, 0, 1) * 255).astype(np.uint8)
     levels[levels[..., 3] < 3] = 0
     levels[..., 3][levels[..., 3] > 250] = 255
@@ -64,7 +62,9 @@ def quantised(pixels: Field) -> tuple[Bytes, Bytes]:
     palette, indices = field(np.zeros((1, 4))), np.zeros(len(colours), np.uint8)
     for kind, most in ((sheer, round(255 * share)), (opaque, 255)):
         if kind.any():
-            centres = clusters(colours[kind], weights[kind], min(most, 256 - len(palette)))
+            centres = clusters(
+                colours[kind], weights[kind], min(most, 256 - len(palette)), tolerance
+            )
             # In order of brightness, neighbouring pixels have near indices, which filter well.
             centres = centres[np.argsort(centres.sum(axis=1))]
             indices[kind] = len(palette) + nearest(colours[kind], centres)

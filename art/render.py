@@ -21,7 +21,8 @@ GRID = field(np.mgrid[-0.52:0.53:GRID_STEP, -0.4:1.05:GRID_STEP, -0.4:0.41:GRID_
     3, -1
 )
 """The points at which parts are looked for, to bound them."""
-OUTLINE = 0.0024
+OUTLINE = 0.92
+"""The width of a line, in pixels."""
 
 
 class Part(NamedTuple):
@@ -154,13 +155,15 @@ def render(
     hit = depth > FAR
     colours = field(np.zeros((*x.shape, 3)))
     colours[hit] = shade(scene, owner[hit], field([x[hit], y[hit], depth[hit]]), column(light))
-    # A line is drawn on whatever lies just beside and well behind something else.
-    width = OUTLINE / (c.sample * cells)
+    # A line is drawn on whatever lies just beside and well behind something else, beyond what
+    # its own slope accounts for.
+    width = OUTLINE * c.supersample
     behind = field(np.zeros(x.shape))
     for axis in (0, 1):
         for sign in (1, -1):
-            beside = np.roll(depth, sign * max(round(width), 1), axis)
-            behind = np.maximum(behind, step(0.014, 0.03, beside - depth))
+            beside, opposite = (np.roll(depth, way * round(width), axis) for way in (sign, -sign))
+            slope = np.clip(depth - opposite, 0, 0.04) * (opposite > FAR)
+            behind = np.maximum(behind, step(0.014, 0.03, beside - depth - slope))
     colours += (INK * 0.8 - colours) * 0.6 * spread(behind * hit, width * 0.3)[..., None]
     c.wash(INK, 0.9 * step(0.04, 0.22, spread(field(hit), width)))
     c.wash(colours, field(hit))

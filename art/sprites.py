@@ -34,7 +34,7 @@ def key(name: str, phase: float) -> Canvas:
             0.22 * painted(s.outline(inner, 0.003)) - 0.12 * painted(inner + 0.003) + q[1] * 0.5
         )
 
-    c = Canvas(SIZE)
+    c = Canvas(SIZE, supersample=3)
     colour, height = p.KEYS[name], 0.45 + 0.022 * math.sin(math.tau * phase)
     halo(c, (0.48 - height) * 1j, 0.32, colour, 0.5)
     # Half a turn per loop is smoother than a whole one, and the jump hides in the edge-on frame.
@@ -52,10 +52,10 @@ def trophy(height: float) -> list[Part]:
         (0.08, 0.02),
         (0.022, 0.055),
         (0.018, 0.13),
-        (0.07, 0.165),
-        (0.11, 0.22),
-        (0.128, 0.29),
-        (0.132, 0.37),
+        *(
+            (0.132 * math.sin(i * math.pi / 28), 0.37 - 0.23 * math.cos(i * math.pi / 28))
+            for i in range(2, 15)
+        ),
     ]
     handles = slab(
         lambda z: s.outline(s.ellipse(s.mirror(z) - 0.135 + 0.275j, 0.065, 0.07), 0.013),
@@ -71,7 +71,7 @@ def trophy(height: float) -> list[Part]:
 
 
 def goal(phase: float) -> Canvas:
-    c = Canvas(SIZE)
+    c = Canvas(SIZE, supersample=3)
     rays = 0.08 * np.sin(c.x * 60 + math.tau * phase) * np.sin(c.x * 23 - math.tau * phase)
     pool = step(0.02, -0.04, s.ellipse(plane(c.x, np.maximum(c.y - 0.4, 0)), 0.48, 0.085))
     beam = step(0.44, 0.12, abs(c.x) + 0.3 * rays) * step(-0.51, -0.42, c.y) * pool
@@ -102,7 +102,7 @@ def goal(phase: float) -> Canvas:
 
 
 def checkpoint(lit: bool, phase: float) -> Canvas:
-    c = Canvas(SIZE)
+    c = Canvas(SIZE, supersample=3)
     colour = p.MINT if lit else p.CYAN * 0.9
     if lit:
         c.wash(colour, 0.4 * step(0.24, 0, abs(c.x)) * step(-0.45, 0.4, c.y))
@@ -126,7 +126,7 @@ def checkpoint(lit: bool, phase: float) -> Canvas:
 
 
 def tour_flag(phase: float) -> Canvas:
-    c = Canvas(SIZE)
+    c = Canvas(SIZE, supersample=3)
     c.wash(p.AMBER, 0.55 * step(0.3, 0, abs(c.x)) * step(-0.5, 0.3, c.y))
     halo(c, 0.08 - 0.26j, 0.3, p.AMBER, 0.7)
     z, folds = flag(c, -0.41j, 0.44, 0.32, phase)
@@ -144,7 +144,7 @@ def tour_flag(phase: float) -> Canvas:
 
 
 def lever(on: bool, phase: float) -> Canvas:
-    c = Canvas(SIZE)
+    c = Canvas(SIZE, supersample=3)
     colour = p.MINT if on else p.FIRE[1]
     at = (0.2 - 0.015 * math.sin(math.tau * phase)) * 1j
     c.wash(colour, 0.3 * step(0.16, 0, abs(c.x)) * step(0.15, 0.5, c.y))
@@ -169,7 +169,7 @@ def lever(on: bool, phase: float) -> Canvas:
 
 
 def portal(active: bool, phase: float) -> Canvas:
-    c = Canvas(SIZE)
+    c = Canvas(SIZE, supersample=3)
     edge = s.ellipse(c.z, 0.36, 0.46)
     angle = np.angle(plane(c.x / 0.36, c.y / 0.46))
     swirl = np.sin(angle * 7 + edge * 150 - math.tau * phase)
