@@ -91,3 +91,11 @@ def frame(stride: int | None, heading: float) -> Field:
 def sheet() -> Field:
     strides = (None, *range(len(RUN)))
     return np.vstack([np.hstack([frame(i, heading) for heading in HEADINGS]) for i in strides])
+
+
+def portrait() -> Field:
+    """The racer standing and facing the viewer, in a square that is one cell wide."""
+    figure = frame(None, HEADINGS[0])
+    height, width = figure.shape[:2]
+    beside = (TEXELS_PER_CELL - width) // 2
+    return np.pad(figure, ((TEXELS_PER_CELL - height, 0), (beside, beside), (0, 0)))

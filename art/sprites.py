@@ -219,4 +219,4 @@ def pictures() -> Iterator[tuple[str, Field]]:
     yield "fireball-homing", strip(fire.homing_fireball, 8)
     yield "fireball", strip(partial(fire.fireball, p.FIRE), 8)
     yield "fireball-harmless", strip(partial(fire.fireball, p.COLD_FIRE), 8)
-    yield "runner", runner.sheet()
+    yield "racer", runner.sheet()

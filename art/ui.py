@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from . import palette as p
+from . import runner
 from . import shapes as s
 from .canvas import Canvas
 from .effects import sparkle
@@ -129,3 +130,4 @@ def pictures() -> Iterator[tuple[str, Field]]:
     for name, tones in {"gold": p.GOLD, "silver": p.SILVER, "bronze": p.BRONZE}.items():
         yield f"medal-{name}", medal(tones).pixels()
     yield "medal-platinum", platinum().pixels()
+    yield "racer", runner.portrait()

@@ -43,6 +43,18 @@ impl SourceImage {
         self.pixels.iter().all(|&pixel| pixel >= OPAQUE)
     }
 
+    pub fn cropped(&self, columns: Range<usize>, rows: Range<usize>) -> Self {
+        let mut pixels = Vec::with_capacity(columns.len() * rows.len());
+        for y in rows.clone() {
+            pixels.extend_from_slice(&self.pixels[y * self.width..][columns.clone()]);
+        }
+        Self {
+            width: columns.len(),
+            height: rows.len(),
+            pixels,
+        }
+    }
+
     pub fn transposed(&self) -> Self {
         Self::from_fn(self.height, self.width, |x, y| self.at(y, x))
     }
@@ -55,6 +67,9 @@ impl SourceImage {
     pub fn halved(&self) -> Self {
         let width = (self.width / 2).max(1);
         let height = (self.height / 2).max(1);
+        if self.width.is_multiple_of(2) && self.height.is_multiple_of(2) {
+            return self.halved_evenly();
+        }
         let sources = |at: usize, from: usize, to: usize| at * from / to..(at + 1) * from / to;
         Self::from_fn(width, height, |x, y| {
             self.mean(
@@ -62,6 +77,28 @@ impl SourceImage {
                 sources(y, self.height, height),
             )
         })
+    }
+
+    /// [`Self::halved`] for the usual sides, which are even. It sums two channels at a time.
+    fn halved_evenly(&self) -> Self {
+        const ALTERNATE: u32 = 0x00ff_00ff;
+        let mut pixels = Vec::with_capacity(self.pixels.len() / 4);
+        for rows in self.pixels.chunks_exact(2 * self.width) {
+            let (upper, lower) = rows.split_at(self.width);
+            let squares = upper.as_chunks().0.iter().zip(lower.as_chunks().0);
+            pixels.extend(squares.map(|(&[a, b], &[c, d])| {
+                let mean = |shift: u32| {
+                    let part = |pixel: u32| pixel >> shift & ALTERNATE;
+                    (part(a) + part(b) + part(c) + part(d) + 0x0002_0002) >> 2 & ALTERNATE
+                };
+                mean(0) | mean(8) << 8
+            }));
+        }
+        Self {
+            width: self.width / 2,
+            height: self.height / 2,
+            pixels,
+        }
     }
 
     /// The mean of a rectangle of pixels, rounded to the nearest.
@@ -90,6 +127,8 @@ pub struct Texture {
     pub height: u16,
     /// Whether every texel is fully opaque.
     pub opaque: bool,
+    /// Whether it is filtered where it is magnified. Otherwise its texels stay crisp.
+    pub smooth: bool,
 }
 
 /// One size of a texture. Each row runs on into a repeat of its start, so that a whole vector can
@@ -132,7 +171,7 @@ pub struct Atlas {
 
 impl Atlas {
     pub fn new() -> Self {
-        // A margin for loads that start a little before a wall's image.
+        // A margin for loads that start a little before an image.
         Self {
             texels: vec![0; MAX_LANES],
             mips: Vec::new(),
@@ -141,15 +180,15 @@ impl Atlas {
     }
 
     /// Stores an image and its mipmaps.
-    pub fn add(&mut self, mut image: SourceImage) -> Texture {
+    pub fn add(&mut self, mut image: SourceImage, smooth: bool) -> Texture {
         let width = image.width as u16;
         let height = image.height as u16;
         let opaque = image.is_opaque();
         let finest = self.mips.len() as u32;
-        self.add_mip(&image);
+        self.add_mip(&image, opaque);
         while image.pixels.len() > 1 {
             image = image.halved();
-            self.add_mip(&image);
+            self.add_mip(&image, opaque);
         }
         Texture {
             finest,
@@ -157,10 +196,11 @@ impl Atlas {
             width,
             height,
             opaque,
+            smooth,
         }
     }
 
-    fn add_mip(&mut self, image: &SourceImage) {
+    fn add_mip(&mut self, image: &SourceImage, opaque: bool) {
         let start = self.texels.len() as u32;
         let first_row = self.masks.len() as u32;
         // The bounding box of the visible texels, which starts inside out.
@@ -171,21 +211,23 @@ impl Atlas {
         let rows = image.pixels.chunks(image.width);
         let is_visible = |&texel: &u32| texel != 0;
         for (y, row) in (0..).zip(rows.clone()) {
-            self.texels.extend(row);
-            self.texels.extend(row.iter().cycle().take(MAX_LANES));
-            self.masks.push(OpacityMask::of(row));
-            if let Some(first) = row.iter().position(is_visible)
-                && let Some(last) = row.iter().rposition(is_visible)
-            {
+            self.add_row(row);
+            let first = row.iter().position(is_visible).unwrap_or(0);
+            let end = row.iter().rposition(is_visible).map_or(0, |last| last + 1);
+            self.masks.push(if opaque {
+                OpacityMask::opaque(row.len())
+            } else {
+                OpacityMask::of(row, first..end)
+            });
+            if first < end {
                 left = left.min(first as u16);
-                right = right.max(last as u16 + 1);
+                right = right.max(end as u16);
                 top = top.min(y);
                 bottom = y + 1;
             }
         }
         for row in rows.cycle().take(REPEATED_ROWS) {
-            self.texels
-                .extend(row.iter().cycle().take(image.width + MAX_LANES));
+            self.add_row(row);
         }
         self.mips.push(Mip {
             start,
@@ -195,6 +237,15 @@ impl Atlas {
             visible_columns: [left, right],
             visible_rows: [top, bottom],
         });
+    }
+
+    /// Stores a row, and a repeat of its start.
+    fn add_row(&mut self, row: &[u32]) {
+        self.texels.extend_from_slice(row);
+        match row.get(..MAX_LANES) {
+            Some(start) => self.texels.extend_from_slice(start),
+            None => self.texels.extend(row.iter().cycle().take(MAX_LANES)),
+        }
     }
 
     pub fn shrink_to_fit(&mut self) {

@@ -4,17 +4,21 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use cubrace_core::map::{ArtSource, Bitmap, ImageId, Level, LevelImage, Paint, Rgb, limits};
+use cubrace_core::map::{ArtSource, Bitmap, ImageId, Level, LevelImage, Paint, Rgb};
 
 use crate::atlas::{Atlas, SourceImage, Texture};
+use crate::images::{
+    colour_keyed, layered, placeholder, premultiplied, seamless, shadow, split_frames,
+    with_dark_ends,
+};
 use crate::lanes::MAX_LANES;
-use crate::pixel::{self, OPAQUE};
+use crate::light;
+use crate::pixel::OPAQUE;
+use crate::racer_sheet;
 
 /// The texel budget for a level's own images, which is over four of the largest walls. They are all
 /// halved until they fit.
 const MAX_TEXELS: usize = 5 << 20;
-/// An image this many times as wide as it is high was made to go all the way round.
-pub const PANORAMA_ASPECT: usize = 4;
 
 /// Where a texture's pixels come from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -23,6 +27,10 @@ pub enum TextureSource {
     Colour(Rgb),
     /// Bundled art, by name.
     Bundled(String),
+    /// Two pieces of bundled art, by name: the second over the first.
+    Layered(String, String),
+    /// The round shadow under a racer or a prop.
+    Shadow,
     /// An image that came with the level.
     Custom(ImageId),
 }
@@ -34,6 +42,8 @@ enum Layout {
     Rows,
     /// Transposed.
     Columns,
+    /// Transposed, and darker towards the floor and the ceiling.
+    LitWall,
     /// As a panorama that tiles sideways.
     Sky,
     /// As the frames of a sprite.
@@ -59,6 +69,7 @@ pub struct AtlasBuilder<'a> {
     bundle: &'a dyn ArtSource,
     /// How many times the level's own images are halved.
     halvings: u32,
+    is_lit: bool,
     atlas: Atlas,
     cache: TextureCache,
 }
@@ -82,6 +93,7 @@ impl<'a> AtlasBuilder<'a> {
             level,
             bundle,
             halvings,
+            is_lit: light::is_lit(level.map()),
             atlas,
             cache,
         }
@@ -104,13 +116,18 @@ impl<'a> AtlasBuilder<'a> {
 
     /// A wall's texture. It is transposed, so that a column of the wall is a row of the texture.
     pub fn wall(&mut self, source: TextureSource) -> Texture {
-        self.textures(source, Layout::Columns)[0]
+        let layout = if self.is_lit {
+            Layout::LitWall
+        } else {
+            Layout::Columns
+        };
+        self.textures(source, layout)[0]
     }
 
     pub fn flat(&mut self, source: TextureSource) -> FlatTexture {
         FlatTexture {
             rows: self.textures(source.clone(), Layout::Rows)[0],
-            columns: self.wall(source),
+            columns: self.textures(source, Layout::Columns)[0],
         }
     }
 
@@ -133,19 +150,21 @@ impl<'a> AtlasBuilder<'a> {
         let image = self.load(source, layout);
         let images = match (source, layout) {
             (_, Layout::Columns) => vec![image.transposed()],
-            (TextureSource::Bundled(name), Layout::Frames) => {
-                let rows = if name == RACER_SHEET {
-                    RACER_STRIDES
-                } else {
-                    1
-                };
-                split_frames(&image, rows)
+            (_, Layout::LitWall) => vec![with_dark_ends(&image).transposed()],
+            (TextureSource::Bundled(name), Layout::Frames) if name == racer_sheet::NAME => {
+                racer_sheet::frames(&image)
             }
+            (TextureSource::Bundled(_), Layout::Frames) => split_frames(&image),
             _ => vec![image],
+        };
+        let smooth = match source {
+            TextureSource::Transparent | TextureSource::Custom(_) => false,
+            TextureSource::Colour(_) => layout == Layout::LitWall,
+            TextureSource::Bundled(_) | TextureSource::Layered(..) | TextureSource::Shadow => true,
         };
         let textures: Animation = images
             .into_iter()
-            .map(|image| self.atlas.add(image))
+            .map(|image| self.atlas.add(image, smooth))
             .collect();
         self.cache.0.insert(key, textures.clone());
         textures
@@ -157,10 +176,11 @@ impl<'a> AtlasBuilder<'a> {
             TextureSource::Colour(colour) => {
                 SourceImage::from_fn(1, 1, |_, _| OPAQUE | colour.pixel())
             }
-            TextureSource::Bundled(name) => match self.bundle.art(name) {
-                Some(bitmap) => premultiplied(&bitmap),
-                None => placeholder(),
-            },
+            TextureSource::Bundled(name) => self.load_bundled(name),
+            TextureSource::Layered(back, front) => {
+                layered(self.load_bundled(back), &self.load_bundled(front))
+            }
+            TextureSource::Shadow => shadow(),
             TextureSource::Custom(id) => match &self.level.images()[usize::from(id.0)] {
                 LevelImage::Pixels(bitmap) => self.load_custom(bitmap, layout),
                 LevelImage::Bundled(_) => placeholder(),
@@ -168,12 +188,17 @@ impl<'a> AtlasBuilder<'a> {
         }
     }
 
+    fn load_bundled(&self, name: &str) -> SourceImage {
+        let bitmap = self.bundle.art(name);
+        bitmap.as_ref().map_or_else(placeholder, premultiplied)
+    }
+
     /// Prepares one of the level's own images. All but the sky are shrunk to fit the budget.
     fn load_custom(&self, bitmap: &Bitmap, layout: Layout) -> SourceImage {
         let bitmap = match layout {
             Layout::Sky => return seamless(premultiplied(bitmap)),
             Layout::Frames => colour_keyed(bitmap),
-            Layout::Rows | Layout::Columns => Cow::Borrowed(bitmap),
+            Layout::Rows | Layout::Columns | Layout::LitWall => Cow::Borrowed(bitmap),
         };
         if self.halvings == 0 {
             return premultiplied(&bitmap);
@@ -184,12 +209,13 @@ impl<'a> AtlasBuilder<'a> {
     }
 }
 
-/// The racer's sprite sheet, which has a column for each side and a row for each stride.
-pub const RACER_SHEET: &str = "sprite/racer";
-/// The directions from which a racer can be seen.
-pub const RACER_SIDES: usize = 8;
-/// The frames of the running animation.
-pub const RACER_STRIDES: usize = 4;
+/// The name of one of a level's images, if it is bundled art.
+pub fn bundled_name(level: &Level, image: ImageId) -> Option<&str> {
+    match &level.images()[usize::from(image.0)] {
+        LevelImage::Bundled(name) => Some(name),
+        LevelImage::Pixels(_) => None,
+    }
+}
 
 /// An estimate of the texels that the level's own images take after so many halvings.
 fn texels_needed(level: &Level, halvings: u32) -> usize {
@@ -200,62 +226,4 @@ fn texels_needed(level: &Level, halvings: u32) -> usize {
         LevelImage::Bundled(_) => 0,
     });
     texels.sum()
-}
-
-/// Makes a sky tile sideways by putting its mirror image beside it, unless it is a panorama.
-fn seamless(sky: SourceImage) -> SourceImage {
-    if sky.width >= PANORAMA_ASPECT * sky.height {
-        return sky;
-    }
-    SourceImage::from_fn(2 * sky.width, sky.height, |x, y| {
-        sky.at(x.min(2 * sky.width - 1 - x), y)
-    })
-}
-
-fn premultiplied(bitmap: &Bitmap) -> SourceImage {
-    let (rgba, _) = bitmap.rgba.as_chunks();
-    let pixels = rgba.iter().copied().map(pixel::premultiplied).collect();
-    SourceImage {
-        width: bitmap.width as usize,
-        height: bitmap.height as usize,
-        pixels,
-    }
-}
-
-/// Stands in for art that only a newer build has.
-fn placeholder() -> SourceImage {
-    const COLOURS: [u32; 2] = [0x9a_5c9a, 0x4a_4452];
-    SourceImage::from_fn(64, 64, |x, y| OPAQUE | COLOURS[(x / 16 + y / 16) % 2])
-}
-
-/// Cuts a sprite sheet with so many `rows` into its square frames.
-fn split_frames(sheet: &SourceImage, rows: usize) -> Vec<SourceImage> {
-    let side = (sheet.height / rows).min(sheet.width);
-    let columns = sheet.width / side;
-    let frame = |index: usize| {
-        let left = index % columns * side;
-        let top = index / columns * side;
-        SourceImage::from_fn(side, side, |x, y| sheet.at(left + x, top + y))
-    };
-    (0..columns * rows)
-        .take(limits::MAX_SPRITE_FRAMES)
-        .map(frame)
-        .collect()
-}
-
-/// Makes pure black transparent in a sprite that has no transparency, as classic cub3d does.
-fn colour_keyed(sprite: &Bitmap) -> Cow<'_, Bitmap> {
-    const BLACK: [u8; 4] = [0, 0, 0, 255];
-    let (pixels, _) = sprite.rgba.as_chunks::<4>();
-    if pixels.iter().any(|&[.., alpha]| alpha < 255) {
-        return Cow::Borrowed(sprite);
-    }
-    let mut keyed = sprite.clone();
-    let (pixels, _) = keyed.rgba.as_chunks_mut();
-    for pixel in pixels {
-        if *pixel == BLACK {
-            *pixel = [0; 4];
-        }
-    }
-    Cow::Owned(keyed)
 }

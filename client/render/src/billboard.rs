@@ -5,7 +5,8 @@ use std::ops::Range;
 use cubrace_core::geometry::Cell;
 
 use crate::atlas::{Atlas, FRACTION_BITS, Mip, ONE_TEXEL, Texture};
-use crate::pixel::Tint;
+use crate::filter::Filter;
+use crate::pixel::Shade;
 use crate::projection::{Projection, first_pixel};
 
 /// A sprite projected on to the picture.
@@ -15,46 +16,95 @@ pub struct Billboard {
     /// The order in which it was added, which settles which of two at the same depth is in front.
     pub sequence: usize,
     pub mip: Mip,
+    /// Whether `across` counts the mip's columns from its right.
+    pub mirrored: bool,
     /// The mapping from the picture's columns to the texture's.
     pub across: TextureAxis,
     /// The mapping from the picture's rows to the texture's.
     pub down: TextureAxis,
-    pub tint: Tint,
+    pub shade: Shade,
     /// Whether it is so near that it has begun to fade out.
     pub fading: bool,
     /// The hole in it, if it is the ring of an open portal.
     pub opening: Option<PortalOpening>,
 }
 
+/// The rectangle of the picture that a texture is laid over, in pixels.
+#[derive(Clone, Copy)]
+pub struct Footprint {
+    /// The `x` of its middle.
+    pub x: f64,
+    pub bottom: f64,
+    pub width: f64,
+    pub height: f64,
+    /// Whether its left and right are swapped.
+    pub mirrored: bool,
+}
+
 impl Billboard {
-    /// Stands a texture on the floor of a square `size` pixels wide, keeping its aspect.
+    /// Stretches a texture over `footprint`.
     pub fn new(
         atlas: &Atlas,
         projection: &Projection,
         texture: Texture,
-        x: f64,
+        footprint: Footprint,
         depth: f64,
-        size: f64,
-        tint: Tint,
+        shade: Shade,
     ) -> Self {
-        let pixels_per_texel = size / f64::from(texture.width.max(texture.height));
-        let [width, height] =
-            [texture.width, texture.height].map(|side| f64::from(side) * pixels_per_texel);
-        let mip = atlas.mip(texture, pixels_per_texel.recip() as f32);
-        let left = x - width / 2.0;
-        let top = f64::from(projection.horizon()) + size / 2.0 - height;
+        let Footprint {
+            x,
+            bottom,
+            width,
+            height,
+            mirrored,
+        } = footprint;
+        let texels_per_pixel =
+            (f64::from(texture.width) / width).max(f64::from(texture.height) / height);
+        let mip = atlas.mip(texture, texels_per_pixel as f32);
+        let smooth = texture.smooth;
+        let [left, right] = mip.visible_columns.map(u32::from);
+        let [top, below] = mip.visible_rows.map(u32::from);
         Self {
             depth: depth as f32,
             sequence: 0,
             mip,
-            across: TextureAxis::new(left, width, mip.width, projection.width)
-                .trimmed(mip.visible_columns),
-            down: TextureAxis::new(top, height, mip.height, projection.height)
-                .trimmed(mip.visible_rows),
-            tint,
+            mirrored,
+            across: TextureAxis::new(x - width / 2.0, width, mip.width, smooth, projection.width)
+                .trimmed(mirrored_if(mirrored, mip, left..right)),
+            down: TextureAxis::new(
+                bottom - height,
+                height,
+                mip.height,
+                smooth,
+                projection.height,
+            )
+            .trimmed(top..below),
+            shade,
             fading: false,
             opening: None,
         }
+    }
+
+    /// Turns columns of its mip into those of `across`, or back again.
+    #[inline]
+    pub fn oriented(&self, columns: Range<u32>) -> Range<u32> {
+        mirrored_if(self.mirrored, self.mip, columns)
+    }
+
+    /// The rows of its mip that give colour to `pixel_rows`, which must overlap its own.
+    #[inline]
+    pub fn texel_rows(&self, pixel_rows: Range<i32>) -> Range<u32> {
+        let Range { start, end } = self.down.texels_in(pixel_rows);
+        start..(end + self.down.filter.reach()).min(self.mip.height)
+    }
+}
+
+#[inline]
+fn mirrored_if(mirrored: bool, mip: Mip, columns: Range<u32>) -> Range<u32> {
+    if mirrored {
+        mip.width.saturating_sub(columns.end)..mip.width - columns.start
+    } else {
+        columns
     }
 }
 
@@ -67,24 +117,28 @@ pub struct TextureAxis {
     first: i32,
     /// What each pixel adds to the coordinate: at most one texel.
     pub step: i32,
+    pub filter: Filter,
 }
 
 impl TextureAxis {
     /// Stretches `texels` over `length` pixels from `start`, clipped to the pixels under `limit`.
-    fn new(start: f64, length: f64, texels: u32, limit: usize) -> Self {
+    fn new(start: f64, length: f64, texels: u32, smooth: bool, limit: usize) -> Self {
         let pixels = first_pixel(start).max(0)..first_pixel(start + length).min(limit as i32);
+        let filter = Filter::new(smooth, texels as f32 / length as f32);
         // A hair short, so that rounding never carries the last pixel past the texture.
-        let step = (f64::from(texels) / length * 0.999_999).min(1.0) * f64::from(ONE_TEXEL);
+        let step =
+            (f64::from(filter.span(texels)) / length * 0.999_999).min(1.0) * f64::from(ONE_TEXEL);
         Self {
             first: ((f64::from(pixels.start) + 0.5 - start) * step) as i32,
             step: step as i32,
+            filter,
             pixels,
         }
     }
 
-    /// Drops the pixels that show no texel from `from` up to `to`.
-    fn trimmed(self, [from, to]: [u16; 2]) -> Self {
-        let pixels = self.showing(from.into()..to.into());
+    /// Drops the pixels that show none of `texels`.
+    fn trimmed(self, texels: Range<u32>) -> Self {
+        let pixels = self.touching(texels);
         Self {
             first: self.at(pixels.start),
             pixels,
@@ -99,10 +153,17 @@ impl TextureAxis {
             .wrapping_add((pixel - self.pixels.start).wrapping_mul(self.step))
     }
 
-    /// Those of its pixels that show `texels`.
+    /// Those of its pixels that may take colour from `texels`.
     #[inline]
-    pub fn showing(&self, texels: Range<u32>) -> Range<i32> {
-        self.first_showing(texels.start)..self.first_showing(texels.end)
+    pub fn touching(&self, texels: Range<u32>) -> Range<i32> {
+        let start = texels.start.saturating_sub(self.filter.reach());
+        self.first_showing(start)..self.first_showing(texels.end)
+    }
+
+    /// Those of its pixels that take colour from nothing but `texels`, which is not empty.
+    #[inline]
+    pub fn within(&self, texels: Range<u32>) -> Range<i32> {
+        self.first_showing(texels.start)..self.first_showing(texels.end - self.filter.reach())
     }
 
     /// The first of its pixels that shows `texel` or a later one, or else the end of them.

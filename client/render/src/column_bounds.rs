@@ -14,6 +14,8 @@ pub struct ColumnBounds {
     pub min_rows: Vec<i32>,
     pub max_rows: Vec<i32>,
     pub max_half_step: Vec<i32>,
+    /// The widest.
+    pub weight_mask: Vec<i32>,
     /// Depths are held as their bits, which sort as the depths do, since those are positive.
     min_depth: Vec<i32>,
     max_depth: Vec<i32>,
@@ -27,6 +29,7 @@ impl ColumnBounds {
             min_rows: zeros(),
             max_rows: zeros(),
             max_half_step: zeros(),
+            weight_mask: zeros(),
             min_depth: zeros(),
             max_depth: zeros(),
         }
@@ -43,6 +46,8 @@ impl ColumnBounds {
             self.max_rows[block] = rows.reduce_max();
             self.max_half_step[block] =
                 load::<S, S::i32s>(simd, &columns.half_step, x).reduce_max();
+            self.weight_mask[block] =
+                load::<S, S::i32s>(simd, &columns.weight_mask, x).reduce_max();
             self.min_depth[block] = depths.reduce_min();
             self.max_depth[block] = depths.reduce_max();
         }

@@ -10,8 +10,10 @@ use cubrace_core::geometry::Compass;
 use fearless_simd::prelude::*;
 
 use crate::atlas::{Atlas, FRACTION_BITS, ONE_TEXEL, Texture};
+use crate::filter::{Filter, MAX_STEPS, WHOLE_WEIGHT};
 use crate::frame::DebugView;
-use crate::lanes::{self, MAX_LANES, load};
+use crate::lanes::{self, MAX_LANES, Shades, Tints, load};
+use crate::light::{GlowSet, Light, LightPoint, Lighting, POINT_BITS, light_point};
 use crate::pixel::FULL;
 use crate::projection::{HALF_LIT_DEPTH, MAX_DEPTH, MIN_LIGHT, Projection};
 use crate::ray::WallFace;
@@ -22,6 +24,12 @@ pub const MIN_DEPTH: f32 = 1e-3;
 pub const HALF_TEXEL: f32 = 0.499_99 * ONE_TEXEL as f32;
 /// The light of walls that face east or west, so that corners stand out.
 const SIDE_LIGHT: u32 = 205;
+/// How far in front of a face its light is taken, in cells. At its very foot the floor is darker
+/// than it is.
+const LIGHT_OFFSET: f64 = 0.3;
+/// The share of [`FULL`] by which the light of a lit map's walls is raised, across each axis, so
+/// that corners stand out.
+const LIT_SIDE_GAIN: [u32; 2] = [0, 44];
 /// How many texels a wall seen aslant may skip across before it takes a smaller mip, which also
 /// blurs it downwards.
 const MAX_ANISOTROPY: f32 = 2.5;
@@ -42,8 +50,16 @@ pub struct WallColumns {
     pub phase: Vec<i32>,
     /// The texels in half a row, in fixed point. At most half of one.
     pub half_step: Vec<i32>,
-    /// The light, from 0 to [`FULL`].
-    pub light: Vec<u32>,
+    /// The [`Filter::mask`] for going down the wall.
+    pub weight_mask: Vec<i32>,
+    /// The weight of the texture's next column, and how far on that is in the atlas.
+    pub next_weight: Vec<i32>,
+    pub stride: Vec<i32>,
+    /// The parts of the column's [`Shade`](crate::pixel::Shade), whose tint clears alpha.
+    red_blue: Vec<u32>,
+    green: Vec<u32>,
+    fog: Vec<u32>,
+    is_lit: bool,
 }
 
 /// What is the same in every column that sees one face.
@@ -94,6 +110,43 @@ impl FaceParams {
     }
 }
 
+/// The light on one face of a lit map.
+pub struct FaceLight<'a> {
+    lighting: Lighting<'a>,
+    /// The point in front of its lesser edge.
+    corner: LightPoint,
+    axis: usize,
+    glows: GlowSet,
+}
+
+impl<'a> FaceLight<'a> {
+    #[inline(always)]
+    pub fn new(lighting: Lighting<'a>, face: &WallFace, params: &FaceParams) -> Self {
+        let mut corner = [face.edge; 2];
+        corner[params.axis] = face.plane - LIGHT_OFFSET.copysign(params.distance.into());
+        let corner = light_point(corner);
+        Self {
+            lighting,
+            corner,
+            axis: params.axis,
+            glows: lighting.glows.around(corner),
+        }
+    }
+
+    /// The light at a fixed-point distance from its lesser edge.
+    #[inline(always)]
+    pub fn at(&self, along: i32) -> Light {
+        let [x, y] = self.corner;
+        let point = if self.axis == 0 {
+            [x, y + along]
+        } else {
+            [x + along, y]
+        };
+        let light = self.lighting.at(point, self.glows);
+        light.saturating_add(light.scaled(LIT_SIDE_GAIN[self.axis]))
+    }
+}
+
 /// One component of column `x`'s ray, as its value at the last multiple of [`MAX_LANES`] and a
 /// step for each column past that. So near a start, single precision is enough even for a component
 /// that is nearly zero, and every vector width gets the same result.
@@ -113,7 +166,13 @@ impl WallColumns {
             middle: vec![0; count],
             phase: vec![0; count],
             half_step: vec![0; count],
-            light: vec![0; count],
+            weight_mask: vec![0; count],
+            next_weight: vec![0; count],
+            stride: vec![0; count],
+            red_blue: vec![0; count],
+            green: vec![0; count],
+            fog: vec![0; count],
+            is_lit: false,
         }
     }
 
@@ -121,7 +180,21 @@ impl WallColumns {
     pub fn clear(&mut self, columns: Range<usize>) {
         self.depth[columns.clone()].fill(MAX_DEPTH as f32);
         self.rows[columns.clone()].fill(0);
-        self.half_step[columns].fill(0);
+        self.half_step[columns.clone()].fill(0);
+        self.weight_mask[columns].fill(0);
+    }
+
+    /// The shades of the vector of columns at `x`.
+    #[inline(always)]
+    pub fn shades<S: Simd>(&self, simd: S, x: usize) -> Shades<S> {
+        Shades {
+            tints: Tints::new(load(simd, &self.red_blue, x), load(simd, &self.green, x)),
+            fog: if self.is_lit {
+                Some(load(simd, &self.fog, x))
+            } else {
+                None
+            },
+        }
     }
 
     /// Calculates the slices of `face` that `columns` see.
@@ -130,11 +203,14 @@ impl WallColumns {
         &mut self,
         simd: S,
         atlas: &Atlas,
+        lighting: Option<Lighting>,
         projection: &Projection,
         face: &WallFace,
         columns: Range<usize>,
     ) {
         let params = FaceParams::of(face, projection);
+        let face_light = lighting.map(|lighting| FaceLight::new(lighting, face, &params));
+        self.is_lit = lighting.is_some();
         let splat = |value: f32| S::f32s::splat(simd, value);
         for x in lanes::vectors::<S>(&columns).map(|vector| vector * S::u32s::LEN) {
             // Intersect each lane's ray with the face.
@@ -162,11 +238,26 @@ impl WallColumns {
             // The texture is transposed, so a column of the wall is one of its rows.
             let height_f32: S::f32s = height.to_float();
             let width_f32: S::f32s = width.to_float();
-            let texture_row: S::i32s = (from_left * height_f32)
+            let mut down = Filters::<S>::nearest(simd);
+            let mut across = down;
+            if params.texture.smooth {
+                // Only the finest mip is filtered, and no more finely across than down.
+                let step = texels_per_pixel
+                    .simd_le(1.0)
+                    .select(width_f32 * cells_per_pixel, splat(1.0));
+                down = Filters::new(simd, step);
+                across = Filters::new(
+                    simd,
+                    step.max(height_f32 * cells_per_pixel * reciprocal.abs()),
+                );
+            }
+            let position = (from_left * (height_f32 - 1.0 + across.step))
                 .max_precise(0.0)
-                .min(height_f32 - 1.0)
-                .to_int();
-            let half_step: S::i32s = (width_f32 * cells_per_pixel * HALF_TEXEL)
+                .min(height_f32 - 1.0);
+            let texture_row: S::i32s = position.to_int();
+            let fraction = position - texture_row.to_float::<S::f32s>();
+            let next_weight = (fraction * WHOLE_WEIGHT).to_int::<S::i32s>() & across.mask;
+            let half_step: S::i32s = ((width_f32 - 1.0 + down.step) * cells_per_pixel * HALF_TEXEL)
                 .min((ONE_TEXEL / 2) as f32)
                 .to_int();
             let half_height: S::i32s = (splat(0.5) / cells_per_pixel + 0.5)
@@ -176,15 +267,80 @@ impl WallColumns {
             store_where(simd, in_range, depth, &mut self.depth, x);
             let rows = (half_height + half_height).min(params.max_rows);
             store_where(simd, in_range, rows, &mut self.rows, x);
-            let middle = start + texture_row * (width + MAX_LANES as i32) + (width >> 1);
+            let stride = width + MAX_LANES as i32;
+            let middle = start + texture_row * stride + (width >> 1);
             store_where(simd, in_range, middle, &mut self.middle, x);
-            // With an odd count of texels, the horizon runs through the middle of one.
-            let phase = (width & 1) << (FRACTION_BITS - 1);
+            // With an odd count of texels, the horizon runs through the middle of one. A
+            // filter's span is shorter than the texture, which moves its middle up.
+            let shortfall = (splat(1.0) - down.step) * (ONE_TEXEL / 2) as f32;
+            let phase = ((width & 1) << (FRACTION_BITS - 1)) - shortfall.to_int::<S::i32s>();
             store_where(simd, in_range, phase, &mut self.phase, x);
             store_where(simd, in_range, half_step, &mut self.half_step, x);
-            let light = (light_at(simd, projection, depth) * params.side_light) >> FULL.ilog2();
-            store_where(simd, in_range, light, &mut self.light, x);
+            store_where(simd, in_range, down.mask, &mut self.weight_mask, x);
+            store_where(simd, in_range, next_weight, &mut self.next_weight, x);
+            store_where(simd, in_range, stride, &mut self.stride, x);
+
+            let visibility = light_at(simd, projection, depth);
+            let (red_blue, green) = if let Some(face_light) = &face_light {
+                let hidden = S::u32s::splat(simd, FULL) - visibility;
+                let fog = S::u32s::splat(simd, face_light.lighting.lightmap.fog.pixel());
+                let fog = Tints::<S>::new(hidden << 16 | hidden, hidden).apply(fog);
+                store_where(simd, in_range, fog, &mut self.fog, x);
+                lit_tints(simd, face_light, along, visibility)
+            } else {
+                let light = (visibility * params.side_light) >> FULL.ilog2();
+                (light << 16 | light, light)
+            };
+            store_where(simd, in_range, red_blue, &mut self.red_blue, x);
+            store_where(simd, in_range, green, &mut self.green, x);
         }
+    }
+}
+
+/// The two parts of each lane's tint, so far `along` a lit face.
+#[inline(always)]
+fn lit_tints<S: Simd>(
+    simd: S,
+    face_light: &FaceLight,
+    along: S::f32s,
+    visibility: S::u32s,
+) -> (S::u32s, S::u32s) {
+    let along: S::i32s = (along.max_precise(0.0).min(1.0) * (1 << POINT_BITS) as f32).to_int();
+    let mut red_blue = [0; MAX_LANES];
+    let mut green = [0; MAX_LANES];
+    for lane in 0..S::u32s::LEN {
+        let tint = face_light.at(along[lane]).scaled(visibility[lane]).tint();
+        (red_blue[lane], green[lane]) = (tint.red_blue, tint.alpha_green);
+    }
+    (load(simd, &red_blue, 0), load(simd, &green, 0))
+}
+
+/// The [`Filter::step`] and [`Filter::mask`] of each lane.
+#[derive(Clone, Copy)]
+struct Filters<S: Simd> {
+    step: S::f32s,
+    mask: S::i32s,
+}
+
+impl<S: Simd> Filters<S> {
+    #[inline(always)]
+    fn nearest(simd: S) -> Self {
+        Self {
+            step: S::f32s::splat(simd, Filter::NEAREST.step()),
+            mask: S::i32s::splat(simd, Filter::NEAREST.mask()),
+        }
+    }
+
+    /// As [`Filter::new`] picks them for a smooth texture.
+    #[inline(always)]
+    fn new(simd: S, texels_per_pixel: S::f32s) -> Self {
+        let mut filters = Self::nearest(simd);
+        for (max_step, bits) in MAX_STEPS.into_iter().zip(1..) {
+            let suits = texels_per_pixel.simd_le(max_step);
+            filters.step = suits.select(S::f32s::splat(simd, Filter { bits }.step()), filters.step);
+            filters.mask = suits.select(S::i32s::splat(simd, Filter { bits }.mask()), filters.mask);
+        }
+        filters
     }
 }
 

@@ -75,7 +75,9 @@ fn pane(context: &SpriteContext, cell: Cell, axis: usize, offset: f64) -> Option
         &(first_pixel(x0.min(x1))..first_pixel(x0.max(x1))),
         &context.columns,
     );
-    let texture = context.level.material(cell).faces[looking as usize];
+    let mut texture = context.level.material(cell).faces[looking as usize];
+    // The kernel for panes has no filter.
+    texture.smooth = false;
     (!columns.is_empty()).then(|| DoorPane {
         face: WallFace {
             looking,

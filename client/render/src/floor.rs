@@ -23,13 +23,15 @@ const MAX_ANISOTROPY: f32 = 2.5;
 pub struct FloorScanline {
     pub plane: Plane,
     /// Positions count from this cell's corner.
-    origin: Cell,
+    pub origin: Cell,
     /// The fixed-point position under column 0.
     start: [i32; 2],
     /// What each column adds to the position.
     pub step: [i32; 2],
     /// The size of a pixel on the plane, which chooses the mip.
     cells_per_pixel: f32,
+    pub depth: f32,
+    /// [`Projection::light`] at that depth.
     pub light: u32,
 }
 
@@ -89,6 +91,7 @@ impl FloorProjection {
             start: [start(0), start(1)],
             step: [(self.step[0] * depth) as i32, (self.step[1] * depth) as i32],
             cells_per_pixel: depth / self.focal * (depth * (2.0 / MAX_ANISOTROPY)).max(1.001),
+            depth,
             light: projection.light(depth),
         }
     }

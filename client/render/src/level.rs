@@ -3,15 +3,27 @@
 use std::sync::Arc;
 
 use cubrace_core::geometry::Cell;
-use cubrace_core::map::{ArtSource, KeyColour, Level, Map, Paint, Rgb, Tile, TileKind, limits};
+use cubrace_core::map::{
+    ArtSource, FireAim, FireSpec, KeyColour, Level, Map, Paint, Rgb, Tile, TileKind, limits,
+};
 
 use crate::atlas::{Atlas, Texture};
 use crate::atlas_builder::{
-    Animation, AtlasBuilder, FlatTexture, RACER_SHEET, TextureCache, TextureSource,
+    Animation, AtlasBuilder, FlatTexture, TextureCache, TextureSource, bundled_name,
 };
+use crate::door_art::DoorArt;
+use crate::light::{self, Glows, Lighting, Lightmap};
+use crate::projection::Projection;
+use crate::racer_sheet;
 use crate::sky::Sky;
 
 const DEFAULT_WALL_COLOUR: Rgb = Rgb([128; 3]);
+/// The fireballs' sprites, as [`fireball_index`] numbers them.
+const FIREBALLS: [&str; 3] = [
+    "sprite/fireball",
+    "sprite/fireball-homing",
+    "sprite/fireball-harmless",
+];
 
 /// A level with its textures prepared. It is costly to make, so keep it from frame to frame.
 pub struct RenderLevel {
@@ -26,12 +38,14 @@ pub struct RenderLevel {
     uniform_flats: [Option<FlatTexture>; 2],
     /// None if every ceiling is opaque.
     pub(super) sky: Option<Sky>,
-    /// The texture of the walls on either side of a door.
-    pub(super) jamb: Texture,
+    /// None unless the map asks for light.
+    lightmap: Option<Lightmap>,
     /// Every side of every stride of the racer.
     pub(super) racer: Animation,
-    /// The harmful fireball, then the harmless one.
-    pub(super) fireballs: [Animation; 2],
+    /// The shadow under a racer or a prop.
+    pub(super) shadow: Texture,
+    /// The sprites of [`FIREBALLS`].
+    fireballs: [Animation; 3],
     /// The home cell of each wanderer, in reading order.
     pub(super) wanderers: Vec<Cell>,
     /// The lesser end of each portal, sorted. Its place here gives a pair its colour.
@@ -66,10 +80,16 @@ pub struct TileMaterial {
     pub shape: CellShape,
     /// The wall textures, indexed by the `Compass` direction in which one looks at them.
     pub faces: [Texture; 4],
+    /// For a door, the texture of the walls on either side.
+    pub jamb: Option<Texture>,
     /// The floor and ceiling textures, indexed by [`Plane`].
     pub flats: [FlatTexture; 2],
     /// The sprite that the map gives this tile.
     pub scenery: Option<Animation>,
+    /// Whether that is a bundled prop, which has a shadow.
+    pub is_prop: bool,
+    /// Whether it gives light, on a lit map.
+    pub is_lamp: bool,
     /// The bundled sprite of a key, a lever or the like: idle, then active.
     pub object: Option<[Animation; 2]>,
     /// The decal on the floor under the object: idle, then active.
@@ -99,11 +119,10 @@ impl RenderLevel {
             .expect("the start is on the grid");
         let outside = TileMaterial::outside(flats(start_tile, &mut builder), &mut builder);
         let mut materials = Vec::with_capacity(map.parts().tiles.len());
-        for (tile, is_used) in map.parts().tiles.iter().zip(tiles_in_use(map)) {
-            materials.push(if is_used {
-                outside.for_tile(tile, map, &mut builder)
-            } else {
-                outside.clone()
+        for (tile, first_cell) in map.parts().tiles.iter().zip(first_cells(map)) {
+            materials.push(match first_cell {
+                Some(cell) => outside.for_tile(tile, cell, &level, &mut builder),
+                None => outside.clone(),
             });
         }
         let uniform_flats = [Plane::Floor, Plane::Ceiling].map(|plane| {
@@ -118,30 +137,39 @@ impl RenderLevel {
         let shows_sky = materials
             .iter()
             .any(|material| !material.flats[Plane::Ceiling as usize].rows.opaque);
-        let has_doors = materials
-            .iter()
-            .any(|material| matches!(material.shape, CellShape::Door | CellShape::SeeThroughDoor));
-        let has_fires = !map.fires().is_empty();
         let sky = if shows_sky {
             Some(Sky::new(map.parts().sky, &mut builder))
         } else {
             None
         };
-        let jamb = builder.wall(bundled_if(has_doors, "door/frame"));
-        let racer = builder.sprite(bundled(RACER_SHEET));
-        let fireballs = [
-            builder.sprite(bundled_if(has_fires, "sprite/fireball")),
-            builder.sprite(bundled_if(has_fires, "sprite/fireball-harmless")),
-        ];
+        let racer = builder.sprite(bundled(racer_sheet::NAME));
+        let shadow = builder.sprite(TextureSource::Shadow)[0];
+        let fireballs = std::array::from_fn(|index| {
+            let mut fires = map.parts().tiles.iter().filter_map(|tile| tile.kind.fire());
+            builder.sprite(if fires.any(|fire| fireball_index(fire) == index) {
+                bundled(FIREBALLS[index])
+            } else {
+                TextureSource::Transparent
+            })
+        });
+        let portals = portal_pairs(map);
+        let lightmap = light::is_lit(map).then(|| {
+            light::bake(
+                &level,
+                &|tile| materials[tile].flats[Plane::Ceiling as usize].rows.opaque,
+                &|from, to| portal_colour(&portals, from, to),
+            )
+        });
         let (atlas, cache) = builder.finish();
         Self {
             cache,
             sky,
-            jamb,
+            lightmap,
             racer,
+            shadow,
             fireballs,
             wanderers: wanderer_homes(map),
-            portals: portal_pairs(map),
+            portals,
             atlas,
             materials,
             outside,
@@ -188,10 +216,25 @@ impl RenderLevel {
 
     /// The colour of a portal's ring, which both ends of a pair share.
     pub(super) fn portal_colour(&self, from: Cell, to: Cell) -> Rgb {
-        use KeyColour::*;
-        const COLOURS: [KeyColour; 8] = [Cyan, Orange, Purple, Green, Red, Blue, Gold, White];
-        let pair = self.portals.partition_point(|&end| end < from.min(to));
-        COLOURS[pair % COLOURS.len()].rgb()
+        portal_colour(&self.portals, from, to)
+    }
+
+    pub(super) fn fireball(&self, fire: FireSpec) -> &Animation {
+        &self.fireballs[fireball_index(fire)]
+    }
+
+    /// The light in a view that has these `glows`. None if it is unlit, or drawn without shading.
+    #[inline(always)]
+    pub(super) fn lighting<'a>(
+        &'a self,
+        projection: &Projection,
+        glows: &'a Glows,
+    ) -> Option<Lighting<'a>> {
+        let lightmap = self.lightmap.as_ref()?;
+        projection
+            .options
+            .shading
+            .then_some(Lighting { lightmap, glows })
     }
 }
 
@@ -204,25 +247,23 @@ impl TileMaterial {
             shape: CellShape::Void,
             faces,
             flats,
+            jamb: None,
             scenery: None,
+            is_prop: false,
+            is_lamp: false,
             object: None,
             decal: None,
         }
     }
 
-    /// The material of `tile`, with `self` supplying whatever the tile does not set.
-    fn for_tile(&self, tile: &Tile, map: &Map, builder: &mut AtlasBuilder) -> Self {
+    /// The material of `tile`, which `cell` has, with `self` supplying whatever it does not set.
+    fn for_tile(&self, tile: &Tile, cell: Cell, level: &Level, builder: &mut AtlasBuilder) -> Self {
         let faces = match (tile.kind, tile.appearance.faces) {
             (TileKind::Wall | TileKind::Door(_), Some(faces)) => {
                 faces.map(|face| builder.wall(builder.source(face)))
             }
             (TileKind::Door(colour), None) => {
-                let name = if map.key_colours().contains(colour) {
-                    colour.name()
-                } else {
-                    "plain"
-                };
-                [builder.wall(bundled(&format!("door/{name}"))); 4]
+                [builder.wall(DoorArt::new(level, cell, colour).leaf); 4]
             }
             _ => self.faces,
         };
@@ -233,13 +274,14 @@ impl TileMaterial {
                 faces,
                 ..self.clone()
             },
-            TileKind::Door(_) => Self {
+            TileKind::Door(colour) => Self {
                 shape: if faces.iter().all(|face| face.opaque) {
                     CellShape::Door
                 } else {
                     CellShape::SeeThroughDoor
                 },
                 faces,
+                jamb: Some(builder.wall(DoorArt::new(level, cell, colour).jamb)),
                 flats: flats(tile, builder),
                 ..self.clone()
             },
@@ -254,9 +296,17 @@ impl TileMaterial {
                 } else {
                     CellShape::Empty
                 };
+                let sprite_name = tile
+                    .appearance
+                    .sprite
+                    .first()
+                    .and_then(|&image| bundled_name(level, image));
                 Self {
                     shape,
                     faces,
+                    jamb: None,
+                    is_prop: sprite_name.is_some_and(|name| name.starts_with("prop/")),
+                    is_lamp: light::tile_lamp(level, tile).is_some(),
                     flats: flats(tile, builder),
                     scenery,
                     object,
@@ -271,21 +321,21 @@ fn bundled(name: &str) -> TextureSource {
     TextureSource::Bundled(name.into())
 }
 
-fn bundled_if(needed: bool, name: &str) -> TextureSource {
-    if needed {
-        bundled(name)
-    } else {
-        TextureSource::Transparent
+fn fireball_index(fire: FireSpec) -> usize {
+    match fire.aim {
+        _ if fire.harmless => 2,
+        FireAim::Homing => 1,
+        FireAim::Straight(_) => 0,
     }
 }
 
-/// For each tile, whether any cell has it.
-fn tiles_in_use(map: &Map) -> Vec<bool> {
-    let mut in_use = vec![false; map.parts().tiles.len()];
-    for id in &map.parts().cells {
-        in_use[usize::from(id.0)] = true;
+/// For each tile, the first cell that has it, if any.
+fn first_cells(map: &Map) -> Vec<Option<Cell>> {
+    let mut first = vec![None; map.parts().tiles.len()];
+    for ((cell, _), id) in map.parts().kinds().zip(&map.parts().cells) {
+        first[usize::from(id.0)].get_or_insert(cell);
     }
-    in_use
+    first
 }
 
 /// A tile's floor and ceiling. A missing ceiling is transparent.
@@ -327,6 +377,10 @@ fn object_art(kind: TileKind) -> Option<[String; 2]> {
         TileKind::Checkpoint => ["checkpoint", "checkpoint-lit"],
         TileKind::Lever(_) => ["lever", "lever-on"],
         TileKind::Portal { .. } => ["portal-shut", "portal"],
+        TileKind::Firepit(FireSpec {
+            aim: FireAim::Homing,
+            harmless: false,
+        }) => ["firepit-homing"; 2],
         TileKind::Firepit(_) => ["firepit"; 2],
         TileKind::Flag(_) => ["flag"; 2],
         _ => return None,
@@ -351,6 +405,14 @@ fn wanderer_homes(map: &Map) -> Vec<Cell> {
         .filter(|(_, kind)| *kind == TileKind::Wanderer)
         .map(|&(cell, _)| cell)
         .collect()
+}
+
+/// The colour of the portal between two cells, given [`portal_pairs`].
+fn portal_colour(pairs: &[Cell], from: Cell, to: Cell) -> Rgb {
+    use KeyColour::*;
+    const COLOURS: [KeyColour; 8] = [Cyan, Orange, Purple, Green, Red, Blue, Gold, White];
+    let pair = pairs.partition_point(|&end| end < from.min(to));
+    COLOURS[pair % COLOURS.len()].rgb()
 }
 
 /// The lesser end of each pair of portals, sorted.

@@ -9,6 +9,9 @@
 //! 2. **Paint** (`paint/`). SIMD kernels fill the picture in *bands* of 16 rows. A band is divided
 //!    into *blocks*, each one vector wide, and whatever is hidden in a block is not painted.
 //!
+//! Bundled art is smoothed where it is magnified (`filter.rs`), and a map that asks for it has baked,
+//! coloured light (`light/`).
+//!
 //! The *picture* is what is rendered. It is the size of the frame unless [`RenderOptions::scale`]
 //! makes it smaller.
 //!
@@ -30,16 +33,21 @@ mod billboard;
 mod blocks;
 mod column_bounds;
 mod columns;
+mod door_art;
 mod door_pane;
+mod filter;
 mod floor;
 mod frame;
+mod images;
 mod lanes;
 mod level;
+mod light;
 mod opacity;
 mod paint;
 mod pixel;
 mod pool;
 mod projection;
+mod racer_sheet;
 mod ray;
 mod renderer;
 pub mod scene;

@@ -23,20 +23,30 @@ impl OpacityMask {
         solid: u128::MAX,
     };
 
-    /// The mask of one row of texels.
-    pub fn of(row: &[u32]) -> Self {
-        let mut mask = Self {
-            visible: 0,
-            solid: 0,
-        };
-        for (bit, texels) in row
-            .chunks(columns_per_bit(row.len() as u32) as usize)
-            .enumerate()
-        {
-            mask.visible |= u128::from(texels.iter().any(|&texel| texel != 0)) << bit;
-            mask.solid |= u128::from(texels.iter().all(|&texel| texel >= OPAQUE)) << bit;
+    /// The mask of one opaque row, `width` texels wide.
+    pub fn opaque(width: usize) -> Self {
+        let width = width as u32;
+        let bits = u128::MAX >> (u128::BITS - width.div_ceil(columns_per_bit(width)));
+        Self {
+            visible: bits,
+            solid: bits,
         }
-        mask
+    }
+
+    /// The mask of one row of texels, which is transparent outside `columns`.
+    pub fn of(row: &[u32], columns: Range<usize>) -> Self {
+        let per_bit = columns_per_bit(row.len() as u32) as usize;
+        let first_bit = columns.start / per_bit;
+        let end = columns.end.next_multiple_of(per_bit).min(row.len());
+        let (mut visible, mut solid) = (0, 0);
+        for texels in row[first_bit * per_bit..end].chunks(per_bit).rev() {
+            visible = visible << 1 | u128::from(texels.iter().any(|&texel| texel != 0));
+            solid = solid << 1 | u128::from(texels.iter().all(|&texel| texel >= OPAQUE));
+        }
+        Self {
+            visible: visible << first_bit,
+            solid: solid << first_bit,
+        }
     }
 
     /// The mask of its rows and `other`'s together.

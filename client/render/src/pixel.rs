@@ -52,6 +52,7 @@ impl Tint {
         }
     }
 
+    #[inline]
     pub fn apply(self, pixel: u32) -> u32 {
         let channel =
             |shift: u32, factor: u32| ((pixel >> shift & 0xff) * (factor & 0xffff) / FULL) << shift;
@@ -62,8 +63,48 @@ impl Tint {
     }
 }
 
+/// What turns a texel into a pixel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shade {
+    pub tint: Tint,
+    /// Only on a lit map. There the tinted colour is doubled, so that light can brighten as well as
+    /// darken, and this is added.
+    pub fog: Option<u32>,
+}
+
+impl Shade {
+    /// A shade that only tints.
+    pub const fn unlit(tint: Tint) -> Self {
+        Self { tint, fog: None }
+    }
+}
+
 /// Packs straight RGBA into a premultiplied pixel.
-pub fn premultiplied([red, green, blue, alpha]: [u8; 4]) -> u32 {
-    let weighted = |channel: u8| ((u32::from(channel) * u32::from(alpha) + 127) / 255) as u8;
-    u32::from_be_bytes([alpha, weighted(red), weighted(green), weighted(blue)])
+#[inline]
+pub fn premultiplied(rgba: [u8; 4]) -> u32 {
+    let straight = u32::from_le_bytes(rgba);
+    let alpha = straight >> 24;
+    // Multiplies two channels by alpha, and divides them by 255 to the nearest.
+    let weighted = |pair: u32| {
+        let product = (pair & 0x00ff_00ff) * alpha + 0x0080_0080;
+        (product + (product >> 8 & 0x00ff_00ff)) >> 8 & 0x00ff_00ff
+    };
+    alpha << 24 | (weighted(straight >> 8) & 0xff) << 8 | weighted(straight).rotate_left(16)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn premultiplying_rounds_to_the_nearest() {
+        for (value, alpha) in (0..=255).flat_map(|value| (0..=255).map(move |alpha| (value, alpha)))
+        {
+            let colours = [value, 255 - value, value / 2];
+            let [red, green, blue] = colours
+                .map(|colour: u8| (f64::from(colour) * f64::from(alpha) / 255.0).round() as u8);
+            assert_eq!(
+                super::premultiplied([colours[0], colours[1], colours[2], alpha]),
+                u32::from_be_bytes([alpha, red, green, blue])
+            );
+        }
+    }
 }

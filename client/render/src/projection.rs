@@ -128,7 +128,8 @@ impl Projection {
         (x, depth)
     }
 
-    /// The light at `depth`, from 0 to [`FULL`].
+    /// The share of [`FULL`] of a surface's light that is left at `depth`. Fog, or else black, is the
+    /// rest.
     #[inline]
     pub fn light(&self, depth: f32) -> u32 {
         if !self.options.shading {

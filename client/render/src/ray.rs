@@ -182,17 +182,16 @@ pub fn cast(
     let mut dda = Dda::new(projection.position, projection.ray(x), start);
     let mut passed_door = false;
     // Set when the ray leaves a door's cell sideways, so that the wall it meets is the door's jamb.
-    let mut between_jambs = false;
+    let mut next_jamb = None;
     let face = loop {
         let material = level.material(dda.cell());
-        let is_jamb = std::mem::take(&mut between_jambs);
+        let jamb = next_jamb.take();
         match (material.shape, dda.entry) {
             (CellShape::Sprite, _) => visitor.visit_sprite_cell(dda.cell()),
             (CellShape::Wall, Some(Crossing { axis, .. })) => {
-                let faces = if is_jamb {
-                    &[level.jamb; 4]
-                } else {
-                    &material.faces
+                let faces = match jamb {
+                    Some(jamb) => &[jamb; 4],
+                    None => &material.faces,
                 };
                 break Some(dda.face(axis, dda.line_behind(axis), 0.0, faces));
             }
@@ -203,12 +202,16 @@ pub fn cast(
                     break Some(face);
                 }
                 passed_door |= gap < 1.0;
-                between_jambs = leaf_axis.is_some_and(|axis| axis != dda.exit().axis);
+                next_jamb = material
+                    .jamb
+                    .filter(|_| leaf_axis.is_some_and(|axis| axis != dda.exit().axis));
             }
             (CellShape::SeeThroughDoor, _) => {
                 visitor.visit_sprite_cell(dda.cell());
-                between_jambs =
-                    leaf_axis(level, dda.cell()).is_some_and(|axis| axis != dda.exit().axis);
+                let leaf_axis = leaf_axis(level, dda.cell());
+                next_jamb = material
+                    .jamb
+                    .filter(|_| leaf_axis.is_some_and(|axis| axis != dda.exit().axis));
             }
             (CellShape::Void, _) => break None,
             // A ray that starts inside a wall sees out of it.

@@ -6,17 +6,19 @@ use std::ops::Range;
 
 use cubrace_core::geometry::Cell;
 
-use crate::atlas::{Atlas, FRACTION_BITS, Mip, ONE_TEXEL, Texture};
+use crate::atlas::{FRACTION_BITS, Mip, ONE_TEXEL, Texture};
 use crate::billboard::{Billboard, PortalOpening};
-use crate::columns::{FaceParams, HALF_TEXEL, MIN_DEPTH, ray_component};
+use crate::columns::{FaceLight, FaceParams, HALF_TEXEL, MIN_DEPTH, ray_component};
 use crate::door_pane::DoorPane;
-use crate::floor::{CELL_BITS, CELL_MASK, FloorProjection};
+use crate::filter::{Filter, MAX_WEIGHT_BITS, WHOLE_WEIGHT};
+use crate::floor::{CELL_BITS, CELL_MASK, FloorProjection, FloorScanline};
 use crate::frame::{DebugView, RenderOptions};
 use crate::lanes::MAX_LANES;
 use crate::level::{Plane, RenderLevel};
-use crate::pixel::{FULL, OPAQUE, Tint};
+use crate::light::{Glows, Light, POINT_BITS, ScanlineLight};
+use crate::pixel::{FULL, OPAQUE, Shade, Tint};
 use crate::projection::{MAX_DEPTH, Projection, clip};
-use crate::ray::{self, RayVisitor};
+use crate::ray::{self, RayVisitor, WallFace};
 use crate::scene::Scene;
 use crate::sky::Sky;
 use crate::sprites::{SpriteContext, SpriteList};
@@ -62,6 +64,7 @@ pub fn draw(
 struct ReferenceView<'a> {
     level: &'a RenderLevel,
     projection: Projection,
+    glows: Glows,
     columns: Vec<Column>,
     sprites: SpriteList,
     /// For each billboard, what its opening shows.
@@ -76,7 +79,10 @@ struct Column {
     middle: i32,
     phase: i32,
     half_step: i32,
-    light: u32,
+    down: Filter,
+    next_weight: i32,
+    stride: u32,
+    shade: Shade,
 }
 
 impl Column {
@@ -86,10 +92,20 @@ impl Column {
         middle: 0,
         phase: 0,
         half_step: 0,
-        light: 0,
+        down: Filter::NEAREST,
+        next_weight: 0,
+        stride: 0,
+        shade: Shade::unlit(Tint::light(0)),
     };
 
-    fn new(atlas: &Atlas, projection: &Projection, params: &FaceParams, x: usize) -> Self {
+    fn new(
+        level: &RenderLevel,
+        projection: &Projection,
+        glows: &Glows,
+        face: &WallFace,
+        x: usize,
+    ) -> Self {
+        let params = &FaceParams::of(face, projection);
         let [facing, sideways] = [params.axis, 1 - params.axis].map(|axis| {
             let (start, step) = ray_component(projection, x, axis);
             start + (x % MAX_LANES) as f32 * step
@@ -105,17 +121,36 @@ impl Column {
         let cells_per_pixel =
             (depth * (projection.focal as f32).recip()).max(params.min_cells_per_pixel);
         let texels = (params.texels_across * facing.recip().abs()).max(params.texture.width.into());
-        let mip = atlas.mip(params.texture, cells_per_pixel * texels);
-        let texture_row = ((from_left * mip.height as f32) as u32).min(mip.height - 1);
+        let mip = level.atlas.mip(params.texture, cells_per_pixel * texels);
+        // Only the finest mip is filtered, and no more finely across than down.
+        let smooth = params.texture.smooth && cells_per_pixel * texels <= 1.0;
+        let down = Filter::new(smooth, mip.width as f32 * cells_per_pixel);
+        let across_step = mip.height as f32 * cells_per_pixel * facing.recip().abs();
+        let across = Filter::new(smooth, across_step).min(down);
+        let position = (from_left * across.span(mip.height)).clamp(0.0, (mip.height - 1) as f32);
+
+        let visibility = projection.light(depth);
+        let shade = match level.lighting(projection, glows) {
+            Some(lighting) => {
+                let along = (along.clamp(0.0, 1.0) * (1 << POINT_BITS) as f32) as i32;
+                let light = FaceLight::new(lighting, face, params).at(along);
+                lit_shade(light.scaled(visibility), lighting.fog(visibility))
+            }
+            None => Shade::unlit(Tint::light(visibility * params.side_light / FULL)),
+        };
         let half_height = (0.5 / cells_per_pixel + 0.5).min(projection.height as f32) as i32;
         Self {
             depth,
             rows: (2 * half_height).min(params.max_rows),
-            middle: mip.row(texture_row) as i32 + mip.width as i32 / 2,
-            phase: mip.width as i32 % 2 * ONE_TEXEL / 2,
-            half_step: ((mip.width as f32 * cells_per_pixel * HALF_TEXEL) as i32)
+            middle: mip.row(position as u32) as i32 + mip.width as i32 / 2,
+            phase: mip.width as i32 % 2 * ONE_TEXEL / 2
+                - ((1.0 - down.step()) * (ONE_TEXEL / 2) as f32) as i32,
+            half_step: ((down.span(mip.width) * cells_per_pixel * HALF_TEXEL) as i32)
                 .min(ONE_TEXEL / 2),
-            light: projection.light(depth) * params.side_light / FULL,
+            down,
+            next_weight: (position.fract() * WHOLE_WEIGHT) as i32 & across.mask(),
+            stride: mip.stride() as u32,
+            shade,
         }
     }
 }
@@ -138,18 +173,14 @@ impl<'a> ReferenceView<'a> {
         near: f64,
         nesting: usize,
     ) -> Self {
+        let glows = Glows::new(scene, &projection);
         let mut columns = vec![Column::EMPTY; projection.width];
         let mut sprite_cells = BTreeSet::new();
         for x in span.clone() {
             if let Some(face) =
                 ray::cast(level, scene, &projection, start, x, &mut sprite_cells).face
             {
-                columns[x] = Column::new(
-                    &level.atlas,
-                    &projection,
-                    &FaceParams::of(&face, &projection),
-                    x,
-                );
+                columns[x] = Column::new(level, &projection, &glows, &face, x);
             }
         }
         let depths = &columns
@@ -162,6 +193,7 @@ impl<'a> ReferenceView<'a> {
             level,
             scene,
             projection: &projection,
+            lighting: level.lighting(&projection, &glows),
             near,
             nesting,
             columns: span.clone(),
@@ -189,6 +221,7 @@ impl<'a> ReferenceView<'a> {
         Self {
             level,
             projection,
+            glows,
             columns,
             sprites,
             portal_views,
@@ -201,7 +234,7 @@ impl<'a> ReferenceView<'a> {
         let column = self.columns[x];
         let rank = self.projection.rank(y);
         let mut pixel = if rank < column.rows {
-            self.wall(column, y)
+            self.wall(column, y, shaded_as_opaque)
         } else {
             self.floor(x, y)
         };
@@ -231,71 +264,107 @@ impl<'a> ReferenceView<'a> {
         if !pane.columns.contains(&x) {
             return 0;
         }
-        let params = FaceParams::of(&pane.face, &self.projection);
-        let column = Column::new(&self.level.atlas, &self.projection, &params, x);
+        let column = Column::new(self.level, &self.projection, &self.glows, &pane.face, x);
         let is_shown =
             column.depth < self.columns[x].depth && self.projection.rank(y) < column.rows;
-        if is_shown { self.wall(column, y) } else { 0 }
+        if is_shown {
+            self.wall(column, y, shaded)
+        } else {
+            0
+        }
     }
 
     fn sprite(&self, billboard: &Billboard, x: i32, y: i32) -> u32 {
-        if !billboard.across.pixels.contains(&x) || !billboard.down.pixels.contains(&y) {
+        let Billboard { across, down, .. } = billboard;
+        if !across.pixels.contains(&x) || !down.pixels.contains(&y) {
             return 0;
         }
-        let column = billboard.across.at(x) as u32 >> FRACTION_BITS;
-        let row = billboard.down.at(y) as u32 >> FRACTION_BITS;
-        billboard.tint.apply(self.texel(billboard.mip, column, row))
+        let column = across.at(x) as u32 >> FRACTION_BITS;
+        let row = down.at(y) as u32 >> FRACTION_BITS;
+        filtered(
+            [
+                across.filter.weight(across.at(x)),
+                down.filter.weight(down.at(y)),
+            ],
+            |right, below| {
+                let columns = billboard.oriented(column + right..column + right + 1);
+                self.texel(billboard.mip, columns.start, row + below)
+            },
+            |texel| shaded(billboard.shade, texel),
+        )
     }
 
-    fn wall(&self, column: Column, y: i32) -> u32 {
-        let from_middle = (column.phase
-            + column.half_step * (2 * (y - self.projection.horizon()) + 1))
-            >> FRACTION_BITS;
-        Tint::light(column.light)
-            .apply(self.level.atlas.texels()[(column.middle + from_middle) as usize])
+    /// A column's pixel, given the way to shade a texel.
+    fn wall(&self, column: Column, y: i32, shade: fn(Shade, u32) -> u32) -> u32 {
+        let from_middle =
+            column.phase + column.half_step * (2 * (y - self.projection.horizon()) + 1);
+        let first = (column.middle + (from_middle >> FRACTION_BITS)) as u32;
+        filtered(
+            [column.next_weight, column.down.weight(from_middle)],
+            |right, below| {
+                self.level.atlas.texels()[(first + right * column.stride + below) as usize]
+            },
+            |texel| shade(column.shade, texel),
+        )
     }
 
     /// The floor with its decal, or the ceiling with the sky above it.
     fn floor(&self, x: usize, y: i32) -> u32 {
         let scanline = FloorProjection::new(&self.projection).scanline(&self.projection, y);
-        let lit = |texture: Texture, light: u32| {
+        let texel = |texture: Texture| {
             let mip = scanline.mip(&self.level.atlas, texture);
-            let texel = |position: i32, size: u32| {
+            let index = |position: i32, size: u32| {
                 (((position & CELL_MASK) as u64 * u64::from(size)) >> CELL_BITS) as u32
             };
             let [east, south] = scanline.position(x);
-            let column = texel(east, mip.width);
-            let row = texel(south, mip.height);
-            Tint::light(light).apply(self.texel(mip, column, row))
+            self.texel(mip, index(east, mip.width), index(south, mip.height))
         };
+        let shade = self.floor_shade(&scanline, x);
         let flat = self.level.material(scanline.cell(x)).flats[scanline.plane as usize];
-        let surface = lit(flat.rows, scanline.light);
+        if scanline.plane == Plane::Ceiling
+            && let Some(sky) = &self.level.sky
+        {
+            return over(shaded(shade, texel(flat.rows)), self.sky(sky, x, y));
+        }
+        let surface = shaded_as_opaque(shade, texel(flat.rows));
         let decal = self
             .sprites
             .decals
             .iter()
             .find(|decal| decal.cell == scanline.cell(x) && decal.rows.contains(&y));
-        if scanline.plane == Plane::Floor
-            && let Some(decal) = decal
-        {
-            let light = if decal.glows { FULL } else { scanline.light };
-            return over(lit(decal.flat.rows, light), surface);
+        match decal {
+            Some(decal) if scanline.plane == Plane::Floor => {
+                let glowing = Shade::unlit(Tint::light(FULL));
+                let shade = if decal.glows { glowing } else { shade };
+                over(shaded(shade, texel(decal.flat.rows)), surface)
+            }
+            _ => surface,
         }
-        if scanline.plane == Plane::Ceiling
-            && let Some(sky) = &self.level.sky
-        {
-            return over(surface, self.sky(sky, x, y));
-        }
-        surface
+    }
+
+    fn floor_shade(&self, scanline: &FloorScanline, x: usize) -> Shade {
+        let Some(lighting) = self.level.lighting(&self.projection, &self.glows) else {
+            return Shade::unlit(Tint::light(scanline.light));
+        };
+        let light = ScanlineLight::new(lighting, &self.projection, scanline);
+        let spacing = 1 << light.spacing_bits;
+        let share = (x % spacing * FULL as usize / spacing) as u32;
+        let between = light
+            .node(x / spacing)
+            .lerp(light.node(x / spacing + 1), share);
+        lit_shade(between, light.fog)
     }
 
     fn sky(&self, sky: &Sky, x: usize, y: i32) -> u32 {
         let mip = sky.mip(&self.level.atlas, &self.projection);
+        let filter = sky.filter(&self.projection);
         let angle = Sky::heading(&self.projection).wrapping_add(Sky::bearing(&self.projection, x));
-        self.texel(
-            mip,
-            sky.column(mip, angle),
-            sky.row(mip, &self.projection, y),
+        let (column, across) = sky.column(mip, filter, angle);
+        let (row, down) = sky.row(mip, filter, &self.projection, y);
+        filtered(
+            [across, down],
+            |right, below| self.texel(mip, (column + right) % mip.width, row + below),
+            |texel| texel,
         )
     }
 
@@ -308,6 +377,52 @@ impl<'a> ReferenceView<'a> {
     }
 }
 
+/// A bilinear sample, given the weights of the texels to the right and below. `texel` is asked for
+/// those that count, by their offsets. Each row is mixed and shaded, and then the rows are mixed.
+fn filtered(
+    [across, down]: [i32; 2],
+    texel: impl Fn(u32, u32) -> u32,
+    shade: impl Fn(u32) -> u32,
+) -> u32 {
+    mix(down, |below| {
+        shade(mix(across, |right| texel(right, below)))
+    })
+}
+
+/// Goes from `side(0)` towards `side(1)`: halfway to one or the other for each bit of `weight`,
+/// from the lowest.
+fn mix(weight: i32, side: impl Fn(u32) -> u32) -> u32 {
+    (31 - MAX_WEIGHT_BITS..31).fold(side(0), |mixed, bit| {
+        let towards = side(weight as u32 >> bit & 1);
+        each_channel(mixed, towards, |a, b| (a + b).div_ceil(2))
+    })
+}
+
+fn lit_shade(light: Light, fog: u32) -> Shade {
+    let mut tint = light.tint();
+    tint.alpha_green |= FULL << 16;
+    Shade {
+        tint,
+        fog: Some(fog),
+    }
+}
+
+/// A texel, tinted. On a lit map its colour is then doubled, and takes as much fog as it is opaque.
+fn shaded(shade: Shade, texel: u32) -> u32 {
+    let tinted = shade.tint.apply(texel);
+    let Some(fog) = shade.fog else {
+        return tinted;
+    };
+    let alpha = tinted >> 24;
+    let fog = Tint::light(alpha + alpha / 128).apply(fog);
+    add(add(tinted, tinted & !OPAQUE), fog)
+}
+
+/// [`shaded`] for a surface with nothing behind it.
+fn shaded_as_opaque(shade: Shade, texel: u32) -> u32 {
+    shaded(shade, texel | OPAQUE)
+}
+
 /// The Porter-Duff "over" operator, for premultiplied pixels.
 fn over(front: u32, back: u32) -> u32 {
     let transparency = (FULL - (front >> 24)) * 0x1_0001;
@@ -315,5 +430,15 @@ fn over(front: u32, back: u32) -> u32 {
         red_blue: transparency,
         alpha_green: transparency,
     };
-    front + fade.apply(back)
+    add(front, fade.apply(back))
+}
+
+fn add(a: u32, b: u32) -> u32 {
+    each_channel(a, b, |a, b| (a + b).min(255))
+}
+
+fn each_channel(a: u32, b: u32, combine: impl Fn(u32, u32) -> u32) -> u32 {
+    let channels =
+        [0, 8, 16, 24].map(|shift| combine(a >> shift & 0xff, b >> shift & 0xff) << shift);
+    channels.into_iter().sum()
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use cubrace_core::geometry::Cell;
-use cubrace_core::map::{CircuitSet, Map, Rgb};
+use cubrace_core::map::{CircuitSet, FireSpec, Map, Rgb};
 use cubrace_core::sim::{Door, Racer, SLIDE_TICKS, World};
 use cubrace_core::time::Tick;
 
@@ -83,9 +83,7 @@ impl Scene {
                 position: [x - dx * (1.0 - fraction), y - dy * (1.0 - fraction)],
                 heading: fireball.heading.degrees(),
             };
-            let kind = EntityKind::Fireball {
-                harmless: fireball.fire.harmless,
-            };
+            let kind = EntityKind::Fireball(fireball.fire);
             self.entities.push(Entity { pose, kind });
         }
     }
@@ -136,7 +134,5 @@ pub enum EntityKind {
         /// Whether they are see-through.
         ghost: bool,
     },
-    Fireball {
-        harmless: bool,
-    },
+    Fireball(FireSpec),
 }

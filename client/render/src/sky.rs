@@ -5,7 +5,9 @@ use std::f64::consts::TAU;
 use cubrace_core::map::{Paint, Rgb};
 
 use crate::atlas::{Atlas, Mip, Texture};
-use crate::atlas_builder::{AtlasBuilder, PANORAMA_ASPECT};
+use crate::atlas_builder::AtlasBuilder;
+use crate::filter::{Filter, WHOLE_WEIGHT};
+use crate::images::PANORAMA_ASPECT;
 use crate::projection::Projection;
 
 const DEFAULT_COLOUR: Rgb = Rgb([58, 78, 118]);
@@ -39,11 +41,17 @@ impl Sky {
 
     /// The mip that moves at most one texel a pixel, even in the middle of the picture.
     pub fn mip(&self, atlas: &Atlas, projection: &Projection) -> Mip {
+        atlas.mip(self.texture, self.texels_per_pixel(projection))
+    }
+
+    /// The filter for both axes.
+    pub fn filter(&self, projection: &Projection) -> Filter {
+        Filter::new(self.texture.smooth, self.texels_per_pixel(projection))
+    }
+
+    fn texels_per_pixel(&self, projection: &Projection) -> f32 {
         let texels_per_radian = f64::from(self.texture.width) * f64::from(self.repeats) / TAU;
-        atlas.mip(
-            self.texture,
-            (1.001 * texels_per_radian / projection.focal) as f32,
-        )
+        (1.001 * texels_per_radian / projection.focal) as f32
     }
 
     /// The angle from the line of sight to column `x`. A whole turn is 2³².
@@ -56,21 +64,31 @@ impl Sky {
         binary_angle(projection.right[1].atan2(projection.right[0]))
     }
 
-    /// The texture's column in the direction `angle`, clockwise from north.
-    pub fn column(&self, mip: Mip, angle: u32) -> u32 {
-        ((u64::from(angle.wrapping_mul(self.repeats)) * u64::from(mip.width)) >> 32) as u32
+    /// The texture's column in the direction `angle`, clockwise from north, and the weight of the
+    /// next.
+    #[inline]
+    pub fn column(&self, mip: Mip, filter: Filter, angle: u32) -> (u32, i32) {
+        let position = u64::from(angle.wrapping_mul(self.repeats)) * u64::from(mip.width);
+        (
+            (position >> 32) as u32,
+            (position >> 1) as i32 & filter.mask(),
+        )
     }
 
-    /// The texture's row for row `y` of the picture. Its top row goes on upwards.
+    /// The texture's row for row `y` of the picture, and the weight of the next. Its top row goes on
+    /// upwards.
     #[inline]
-    pub fn row(&self, mip: Mip, projection: &Projection, y: i32) -> u32 {
+    pub fn row(&self, mip: Mip, filter: Filter, projection: &Projection, y: i32) -> (u32, i32) {
         let mut height = projection.focal * self.height;
         // An upright phone sees so far up that a third of its sky would be that one row.
         if projection.height > projection.width {
             height = height.max(f64::from(projection.horizon()));
         }
         let up = (f64::from(projection.horizon() - y) - 0.5) / height;
-        (((1.0 - up) * f64::from(mip.height)) as u32).min(mip.height - 1)
+        let position =
+            ((1.0 - up) * f64::from(filter.span(mip.height))).clamp(0.0, f64::from(mip.height - 1));
+        let fixed = (position * f64::from(WHOLE_WEIGHT)) as i64;
+        ((fixed >> 31) as u32, fixed as i32 & filter.mask())
     }
 }
 

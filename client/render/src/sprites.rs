@@ -12,13 +12,14 @@ use cubrace_core::map::{Rgb, TileKind};
 use cubrace_core::sim::wanderer;
 
 use crate::atlas::Texture;
-use crate::atlas_builder::{RACER_SIDES, RACER_STRIDES};
-use crate::billboard::{Billboard, PortalOpening};
+use crate::billboard::{Billboard, Footprint, PortalOpening};
 use crate::door_pane::{DoorPane, MAX_PANES, panes_of};
 use crate::floor::FloorDecal;
 use crate::level::{CellShape, RenderLevel};
-use crate::pixel::{FULL, Tint};
+use crate::light::{Light, Lighting, light_point};
+use crate::pixel::{FULL, Shade, Tint};
 use crate::projection::{MAX_DEPTH, Projection, clip};
+use crate::racer_sheet;
 use crate::scene::{Entity, EntityKind, Pose, Scene};
 
 /// How many of the nearest portals show their far side: in the player's view, and then within each
@@ -28,6 +29,7 @@ pub const MAX_PORTAL_VIEWS: [usize; 2] = [8, 2];
 /// allocates.
 const RESERVED_BILLBOARDS: usize = 1024;
 const FRAMES_PER_SECOND: f64 = 10.0;
+const STRIDES_PER_SECOND: f64 = 16.0;
 /// Sprites fade out between these depths, since racers start in one spot and run through things.
 const FADE_DEPTHS: Range<f64> = 0.2..0.45;
 const RACER_FADE_DEPTHS: Range<f64> = 0.45..0.9;
@@ -38,6 +40,13 @@ const MAX_FADING: usize = 2;
 const MAX_DETAIL_DEPTH: f64 = 96.0;
 /// However far the goal is, it looks no smaller than at this depth.
 const GOAL_DEPTH: f64 = 20.0;
+/// The radii of shadows, in cells, and the depth beyond which they are too flat to see.
+const SHADOW_RADIUS: f64 = 0.24;
+const PROP_SHADOW_RADIUS: f64 = 0.36;
+const MAX_SHADOW_DEPTH: f64 = 12.0;
+/// On a lit map a sprite's light is this share of [`FULL`] of the way to plain white, so that racers
+/// and what they look for stand out in the dark.
+const SPRITE_LIGHT_BLEND: u32 = 80;
 const GHOST_OPACITY: f64 = 0.45;
 const LATER_FLAG_OPACITY: f64 = 0.3;
 const WANDERER_COLOUR: Rgb = Rgb([150, 150, 156]);
@@ -58,6 +67,7 @@ pub struct SpriteContext<'a> {
     pub level: &'a RenderLevel,
     pub scene: &'a Scene,
     pub projection: &'a Projection,
+    pub lighting: Option<Lighting<'a>>,
     /// The depth of the portal that it looks out of, or zero.
     pub near: f64,
     /// How many portals it has looked through.
@@ -74,6 +84,11 @@ pub struct SpriteContext<'a> {
 struct Sprite {
     position: [f64; 2],
     texture: Texture,
+    /// The longer side of its texture, in cells.
+    side: f64,
+    mirrored: bool,
+    /// The radius of its shadow, in cells, if it has one.
+    shadow: Option<f64>,
     colour: Rgb,
     /// Whether it is fully lit at any depth.
     glows: bool,
@@ -91,6 +106,9 @@ impl Sprite {
         Self {
             position,
             texture,
+            side: 1.0,
+            mirrored: false,
+            shadow: None,
             colour: Rgb::WHITE,
             glows: false,
             opacity: 1.0,
@@ -163,11 +181,17 @@ impl SpriteList {
     /// Adds the sprite that the map gives `cell`, if any.
     fn add_scenery(&mut self, context: &SpriteContext, cell: Cell) {
         let position = cell.centre().in_cells();
-        if let Some(frames) = &context.level.material(cell).scenery
+        let material = context.level.material(cell);
+        if let Some(frames) = &material.scenery
             && context.projection.project(position).1 < MAX_DETAIL_DEPTH
         {
             let texture = context.frame(frames, (cell.x + 3 * cell.y) as usize);
-            self.add(context, Sprite::new(position, texture));
+            let sprite = Sprite {
+                glows: material.is_lamp && context.lighting.is_some(),
+                shadow: material.is_prop.then_some(PROP_SHADOW_RADIUS),
+                ..Sprite::new(position, texture)
+            };
+            self.add(context, sprite);
         }
     }
 
@@ -218,6 +242,7 @@ impl SpriteList {
         match kind {
             TileKind::Flag(_) if is_later_flag => sprite.opacity = LATER_FLAG_OPACITY,
             TileKind::Goal | TileKind::Flag(_) => sprite.max_size_depth = GOAL_DEPTH,
+            TileKind::Key(_) | TileKind::Firepit(_) => sprite.shadow = Some(SHADOW_RADIUS),
             TileKind::Portal { to, .. } => {
                 sprite.colour = level.portal_colour(cell, to);
                 sprite.portal = active.then_some((cell, to));
@@ -276,22 +301,36 @@ impl SpriteList {
         }
         let Range { start, end } = sprite.fade_depths;
         let fade = ((depth - start) / (end - start)).min(1.0);
-        let light = if sprite.glows {
-            FULL
-        } else {
-            projection.light(depth as f32)
-        };
-        let tint = Tint::new(sprite.colour, light, sprite.opacity * fade);
+        let shade = context.shade(&sprite, depth as f32, sprite.opacity * fade);
         let size = projection.focal / depth.min(sprite.max_size_depth);
+        let texture = sprite.texture;
+        let pixels_per_texel = sprite.side * size / f64::from(texture.width.max(texture.height));
+        let footprint = Footprint {
+            x,
+            bottom: f64::from(projection.horizon()) + size / 2.0,
+            width: f64::from(texture.width) * pixels_per_texel,
+            height: f64::from(texture.height) * pixels_per_texel,
+            mirrored: sprite.mirrored,
+        };
         let atlas = &context.level.atlas;
         let billboard = Billboard {
-            sequence: self.billboards.len(),
             fading: fade < 1.0 && sprite.portal.is_none(),
             opening: sprite
                 .portal
                 .map(|(from, to)| PortalOpening { from, to, x, size }),
-            ..Billboard::new(atlas, projection, sprite.texture, x, depth, size, tint)
+            ..Billboard::new(atlas, projection, texture, footprint, depth, shade)
         };
+        self.keep_if_seen(context, billboard);
+        if let Some(radius) = sprite.shadow
+            && fade >= 1.0
+            && depth < MAX_SHADOW_DEPTH
+        {
+            self.keep_if_seen(context, context.shadow(x, depth, radius, sprite.opacity));
+        }
+    }
+
+    fn keep_if_seen(&mut self, context: &SpriteContext, mut billboard: Billboard) {
+        billboard.sequence = self.billboards.len();
         let columns = clip(&billboard.across.pixels, &context.columns);
         if billboard.down.pixels.is_empty() {
             return;
@@ -317,14 +356,53 @@ impl SpriteContext<'_> {
             .then_some([x, y, depth])
     }
 
+    fn shade(&self, sprite: &Sprite, depth: f32, opacity: f64) -> Shade {
+        if sprite.glows {
+            return Shade::unlit(Tint::new(sprite.colour, FULL, opacity));
+        }
+        let visibility = self.projection.light(depth);
+        let Some(lighting) = self.lighting else {
+            return Shade::unlit(Tint::new(sprite.colour, visibility, opacity));
+        };
+        let light = lighting
+            .at(light_point(sprite.position), lighting.glows.at_depth(depth))
+            .lerp(Light::new([Light::UNIT; 3]), SPRITE_LIGHT_BLEND);
+        lighting.sprite_shade(sprite.colour, light, visibility, opacity)
+    }
+
+    /// A round shadow on the floor, as the ellipse that it looks like from the camera.
+    fn shadow(&self, x: f64, depth: f64, radius: f64, opacity: f64) -> Billboard {
+        let projection = self.projection;
+        let floor_row =
+            |depth: f64| f64::from(projection.horizon()) + projection.focal / 2.0 / depth;
+        let height = floor_row(depth - radius) - floor_row(depth + radius);
+        let footprint = Footprint {
+            x,
+            bottom: floor_row(depth) + height / 2.0,
+            width: 2.0 * radius * projection.focal / depth,
+            height,
+            mirrored: false,
+        };
+        let opacity = opacity * (1.0 - (depth / MAX_SHADOW_DEPTH).powi(2));
+        let shade = Shade::unlit(Tint::new(Rgb::WHITE, FULL, opacity));
+        Billboard::new(
+            &self.level.atlas,
+            projection,
+            self.level.shadow,
+            footprint,
+            depth,
+            shade,
+        )
+    }
+
     /// The count of animation frames so far. `phase` keeps neighbours out of step.
-    fn frame_number(&self, phase: usize) -> usize {
-        ((self.scene.seconds * FRAMES_PER_SECOND) as usize).wrapping_add(phase)
+    fn frame_number(&self, per_second: f64, phase: usize) -> usize {
+        ((self.scene.seconds * per_second) as usize).wrapping_add(phase)
     }
 
     /// The current frame of a looping animation.
     fn frame(&self, frames: &[Texture], phase: usize) -> Texture {
-        frames[self.frame_number(phase) % frames.len()]
+        frames[self.frame_number(FRAMES_PER_SECOND, phase) % frames.len()]
     }
 
     fn entity_sprite(&self, entity: &Entity, index: usize) -> Sprite {
@@ -338,8 +416,8 @@ impl SpriteContext<'_> {
                 opacity: if ghost { GHOST_OPACITY } else { 1.0 },
                 ..self.racer_sprite(entity.pose, colour, running.then_some(index))
             },
-            EntityKind::Fireball { harmless } => {
-                let texture = self.frame(&self.level.fireballs[usize::from(harmless)], 0);
+            EntityKind::Fireball(fire) => {
+                let texture = self.frame(self.level.fireball(fire), 0);
                 Sprite {
                     glows: true,
                     ..Sprite::new(entity.pose.position, texture)
@@ -353,12 +431,15 @@ impl SpriteContext<'_> {
     fn racer_sprite(&self, pose: Pose, colour: Rgb, running_phase: Option<usize>) -> Sprite {
         let [east, south] = [0, 1].map(|axis| self.projection.position[axis] - pose.position[axis]);
         let turned_from_eye = (pose.heading.to_radians() - east.atan2(-south)) / TAU;
-        let side =
-            ((turned_from_eye * RACER_SIDES as f64).round() as i64).rem_euclid(RACER_SIDES as i64);
-        let stride = running_phase.map_or(0, |phase| self.frame_number(phase) % RACER_STRIDES);
-        let sheet = &self.level.racer;
-        let texture = sheet[(stride * RACER_SIDES + side as usize) % sheet.len()];
+        let sides = racer_sheet::SIDES as i64;
+        let side = ((turned_from_eye * sides as f64).round() as i64).rem_euclid(sides);
+        let stride = running_phase.map(|phase| self.frame_number(STRIDES_PER_SECOND, phase));
+        let (frame, mirrored) = racer_sheet::frame_for(side as usize, stride);
+        let texture = self.level.racer[frame];
         Sprite {
+            mirrored,
+            side: racer_sheet::FRAME_HEIGHT,
+            shadow: Some(SHADOW_RADIUS),
             colour,
             fade_depths: RACER_FADE_DEPTHS,
             ..Sprite::new(pose.position, texture)

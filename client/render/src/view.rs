@@ -17,6 +17,7 @@ use crate::columns::WallColumns;
 use crate::floor::FloorProjection;
 use crate::lanes::{self, MAX_LANES, MIN_LANES};
 use crate::level::RenderLevel;
+use crate::light::{Glows, Lighting};
 use crate::projection::{Projection, clip};
 use crate::ray::{self, RayHit, RayVisitor, WallFace};
 use crate::scene::Scene;
@@ -32,6 +33,7 @@ pub struct CastView {
     /// The columns of the picture that the view covers.
     pub span: Range<usize>,
     pub floor: FloorProjection,
+    glows: Glows,
     pub columns: WallColumns,
     pub bounds: ColumnBounds,
     /// For a view through a portal, the opening's height in each column. Zero where a wall hides
@@ -124,6 +126,7 @@ impl CastView {
             projection,
             span: 0..0,
             floor: FloorProjection::new(&projection),
+            glows: Glows::default(),
             columns: WallColumns::new(count),
             bounds: ColumnBounds::new(count / MIN_LANES),
             opening_rows: vec![0; count],
@@ -149,6 +152,12 @@ impl CastView {
         clip(columns, &self.span)
     }
 
+    /// The light in this view. None unless the level is lit.
+    #[inline(always)]
+    pub fn lighting<'a>(&'a self, level: &'a RenderLevel) -> Option<Lighting<'a>> {
+        level.lighting(&self.projection, &self.glows)
+    }
+
     /// A context for placing labels in this view. It lists no sprite cells.
     pub fn label_context<'a>(
         &'a self,
@@ -161,6 +170,7 @@ impl CastView {
             level,
             scene,
             projection: &self.projection,
+            lighting: None,
             near: 0.0,
             nesting: self.nesting,
             columns,
@@ -172,12 +182,14 @@ impl CastView {
     /// Casts rays that start in the cell `start`, and leaves out sprites nearer than `near`.
     fn cast_from(&mut self, context: &mut CastContext, start: Cell, near: f64) {
         self.floor = FloorProjection::new(&self.projection);
+        self.glows = Glows::new(context.scene, &self.projection);
         self.cast_walls(context, start);
         context.visible_cells.cells.sort_unstable();
         self.sprites.gather(&SpriteContext {
             level: context.level,
             scene: context.scene,
             projection: &self.projection,
+            lighting: context.level.lighting(&self.projection, &self.glows),
             near,
             nesting: self.nesting,
             columns: self.span.clone(),
@@ -269,7 +281,8 @@ impl CastView {
         match face {
             Some(face) => {
                 let atlas = &context.level.atlas;
-                dispatch!(context.simd, simd => self.columns.fill(simd, atlas, &self.projection, &face, columns))
+                let lighting = context.level.lighting(&self.projection, &self.glows);
+                dispatch!(context.simd, simd => self.columns.fill(simd, atlas, lighting, &self.projection, &face, columns))
             }
             None => self.columns.clear(columns),
         }

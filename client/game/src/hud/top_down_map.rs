@@ -151,7 +151,7 @@ impl TopDownMap {
                     let opacity = if ghost { 0.55 } else { 1.0 };
                     canvas.disc(point, 3.2, Colour::from(colour).faded(opacity));
                 }
-                EntityKind::Fireball { harmless } => canvas.disc(point, 2.2, fire_colour(harmless)),
+                EntityKind::Fireball(fire) => canvas.disc(point, 2.2, fire_colour(fire.harmless)),
             }
         }
     }

@@ -12,7 +12,6 @@ use cubrace_render::surface::ArgbImage;
 /// The cache is emptied once it holds more than this, since resizing the window asks for every
 /// size in turn.
 const MAX_CACHED: usize = 48;
-const RACER_SHEET_COLUMNS: u32 = 8;
 
 /// An image in the pixel format that the UI blends.
 #[derive(Clone, Debug, Default)]
@@ -141,8 +140,7 @@ fn first_frame(sheet: &Bitmap, side: u32) -> Bitmap {
 }
 
 fn racer(bundle: &AssetBundle, Rgb(tint): Rgb) -> Option<Bitmap> {
-    let sheet = bundle.art("sprite/racer")?;
-    let mut figure = first_frame(&sheet, sheet.width / RACER_SHEET_COLUMNS);
+    let mut figure = bundle.art("ui/racer")?;
     for pixel in figure.rgba.chunks_mut(4) {
         for (channel, tint) in pixel.iter_mut().zip(tint) {
             *channel = (u16::from(*channel) * u16::from(tint) / 255) as u8;

@@ -1,6 +1,8 @@
-//! Small SIMD operations on a vector of pixels, one in each lane. `x86.rs` has faster forms of
-//! some.
+//! Small SIMD operations on a vector of pixels, one in each lane. `x86.rs` and `wasm.rs` have
+//! faster forms of some.
 
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -117,6 +119,44 @@ pub fn select_negative<S: Simd>(
         .select(then, otherwise)
 }
 
+/// The mean of each channel, rounded up.
+#[inline(always)]
+fn average<S: Simd>(simd: S, a: S::u32s, b: S::u32s) -> S::u32s {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(mean) = x86::average(simd, a, b) {
+        return mean;
+    }
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    if let Some(mean) = wasm::average(simd, a, b) {
+        return mean;
+    }
+    (a | b) - ((a ^ b) >> 1 & S::u32s::splat(simd, 0x7f7f_7f7f))
+}
+
+/// Goes from `from` towards `to` by `weights` of at most `BITS` bits, as `filter.rs` describes.
+#[inline(always)]
+pub fn mix<S: Simd, const BITS: u32>(
+    simd: S,
+    from: S::u32s,
+    to: S::u32s,
+    weights: S::i32s,
+) -> S::u32s {
+    let mut mixed = from;
+    for bit in 0..BITS {
+        let side = select_negative(simd, weights << (BITS - bit), to, from);
+        mixed = average(simd, mixed, side);
+    }
+    mixed
+}
+
+/// Adds each channel, up to 255.
+#[inline(always)]
+fn saturating_add<S: Simd>(a: S::u32s, b: S::u32s) -> S::u32s {
+    a.bitcast::<S::u8s>()
+        .saturating_add(b.bitcast::<S::u8s>())
+        .bitcast()
+}
+
 /// Loads four values for each lane, and returns every lane's first, every lane's second, and so on.
 #[inline(always)]
 pub fn transposed<S: Simd>(simd: S, load_four: impl Fn(usize) -> u32x4<S>) -> [S::u32s; 4] {
@@ -149,6 +189,15 @@ pub struct Tints<S: Simd> {
 }
 
 impl<S: Simd> Tints<S> {
+    /// From each lane's [`Tint::red_blue`] and [`Tint::alpha_green`].
+    #[inline(always)]
+    pub fn new(red_blue: S::u32s, alpha_green: S::u32s) -> Self {
+        Self {
+            red_blue: red_blue.bitcast(),
+            alpha_green: alpha_green.bitcast(),
+        }
+    }
+
     #[inline(always)]
     pub fn splat(simd: S, tint: Tint) -> Self {
         Self {
@@ -168,21 +217,12 @@ impl<S: Simd> Tints<S> {
         }
     }
 
-    /// Tints that darken to `light` and clear alpha, since a frame's pixels have none.
+    /// The same tints, which must clear alpha, but leaving it alone.
     #[inline(always)]
-    pub fn for_frame(light: S::u32s) -> Self {
+    pub fn keeping_alpha(self) -> Self {
         Self {
-            red_blue: (light << 16 | light).bitcast(),
-            alpha_green: light.bitcast(),
-        }
-    }
-
-    /// Tints that darken to `light`, and leave alpha alone.
-    #[inline(always)]
-    pub fn keeping_alpha(light: S::u32s) -> Self {
-        Self {
-            alpha_green: (light | FULL << 16).bitcast(),
-            ..Self::for_frame(light)
+            alpha_green: (self.alpha_green.bitcast::<S::u32s>() | FULL << 16).bitcast(),
+            ..self
         }
     }
 
@@ -193,6 +233,46 @@ impl<S: Simd> Tints<S> {
         let red_blue = ((pairs & 0xff) * self.red_blue) >> 8;
         let alpha_green = ((pairs >> 8) * self.alpha_green) & 0xff00;
         (red_blue | alpha_green).bitcast()
+    }
+}
+
+/// A [`Shade`](crate::pixel::Shade) for each lane.
+#[derive(Clone, Copy)]
+pub struct Shades<S: Simd> {
+    pub tints: Tints<S>,
+    pub fog: Option<S::u32s>,
+}
+
+impl<S: Simd> Shades<S> {
+    /// Shades texels that nothing shows through, with tints that clear alpha.
+    #[inline(always)]
+    pub fn apply_opaque(self, texels: S::u32s) -> S::u32s {
+        let tinted = self.tints.apply(texels);
+        match self.fog {
+            Some(fog) => saturating_add::<S>(saturating_add::<S>(tinted, tinted), fog),
+            None => tinted,
+        }
+    }
+
+    /// Shades texels that are to be blended. Each takes as much of the fog as it is opaque.
+    #[inline(always)]
+    pub fn apply(self, texels: S::u32s) -> S::u32s {
+        let tinted = self.tints.apply(texels);
+        let Some(fog) = self.fog else {
+            return tinted;
+        };
+        let cover = (tinted >> 24) + (tinted >> 31);
+        let fog = Tints::<S>::new(cover << 16 | cover, cover).apply(fog);
+        saturating_add::<S>(saturating_add::<S>(tinted, tinted & !OPAQUE), fog)
+    }
+
+    /// See [`Tints::keeping_alpha`].
+    #[inline(always)]
+    pub fn keeping_alpha(self) -> Self {
+        Self {
+            tints: self.tints.keeping_alpha(),
+            ..self
+        }
     }
 }
 
@@ -221,6 +301,6 @@ impl<S: Simd> BlendLayer<S> {
             red_blue: self.transparency,
             alpha_green: self.transparency,
         };
-        self.colours + fade.apply(behind)
+        saturating_add::<S>(self.colours, fade.apply(behind))
     }
 }

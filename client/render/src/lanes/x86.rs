@@ -141,6 +141,56 @@ pub fn permute_near<S: Simd>(simd: S, table: &[u32], indices: S::i32s) -> Option
     Some(from_native(simd, x86, permute_4(x86, table, indices)))
 }
 
+kernel!(
+    #[inline(always)]
+    fn average_4(sse2: Sse2, a: __m128i, b: __m128i) -> __m128i {
+        _mm_avg_epu8(a, b)
+    }
+);
+
+kernel!(
+    #[inline(always)]
+    fn average_8(avx2: Avx2, a: __m256i, b: __m256i) -> __m256i {
+        _mm256_avg_epu8(a, b)
+    }
+);
+
+kernel!(
+    #[inline(always)]
+    fn average_16(avx512: Avx512, a: __m512i, b: __m512i) -> __m512i {
+        _mm512_avg_epu8(a, b)
+    }
+);
+
+#[inline(always)]
+pub fn average<S: Simd>(simd: S, a: S::u32s, b: S::u32s) -> Option<S::u32s> {
+    if let Level::Avx2(x86) = simd.level() {
+        let mean = average_8(x86, to_native::<S>(x86, a), to_native::<S>(x86, b));
+        return Some(from_native(simd, x86, mean));
+    }
+    if let Level::Avx512(x86) = simd.level() {
+        let mean = average_16(
+            x86,
+            u32x16::from_slice(x86, a.as_slice()).into(),
+            u32x16::from_slice(x86, b.as_slice()).into(),
+        );
+        return Some(S::u32s::from_slice(
+            simd,
+            u32x16::simd_from(x86, mean).as_slice(),
+        ));
+    }
+    let x86 = simd.level().as_sse2()?;
+    let mean = average_4(
+        x86,
+        u32x4::from_slice(x86, a.as_slice()).into(),
+        u32x4::from_slice(x86, b.as_slice()).into(),
+    );
+    Some(S::u32s::from_slice(
+        simd,
+        u32x4::simd_from(x86, mean).as_slice(),
+    ))
+}
+
 /// Converts a portable vector to AVX2's type. It costs nothing, since `S` is [`Avx2`] here.
 #[inline(always)]
 fn to_native<S: Simd>(x86: Avx2, vector: S::u32s) -> __m256i {

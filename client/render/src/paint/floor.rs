@@ -2,6 +2,7 @@
 //! hides a whole block.
 //!
 //! Each row is split into spans that have one texture, and each span is filled by a [`Sampler`].
+//! On a lit map, `light.rs` then goes over the span.
 
 use std::ops::Range;
 
@@ -9,14 +10,17 @@ use fearless_simd::prelude::*;
 
 use super::Painter;
 use super::band::{Band, ROWS};
+use super::light::RowLight;
 use super::plan::BandPlan;
 use super::sampler::Sampler;
+use super::sky::{SkyRow, StretchedSky};
 use crate::atlas::Atlas;
 use crate::atlas_builder::FlatTexture;
 use crate::blocks::BlockSet;
 use crate::floor::{FloorDecal, FloorScanline};
-use crate::lanes::{self, BlendLayer, Tints, load};
+use crate::lanes::{self, BlendLayer, Shades, Tints, load};
 use crate::level::{Plane, RenderLevel};
+use crate::light::{Lighting, ScanlineLight};
 use crate::pixel::{FULL, Tint};
 use crate::view::CastView;
 
@@ -27,32 +31,38 @@ pub fn paint<S: Simd>(
     view: &CastView,
     band: &mut Band,
     plan: &BandPlan,
+    sky: &mut StretchedSky,
 ) {
+    let level = painter.level;
+    let lighting = view.lighting(level);
+    if !plan.floor.is_empty() {
+        let colours = [Plane::Floor, Plane::Ceiling].map(|plane| level.solid_colour(plane));
+        match (lighting, colours) {
+            (None, [Some(floor), Some(ceiling)]) => simd.vectorize(
+                #[inline(always)]
+                || paint_solid(simd, [floor, ceiling], view, band, &plan.floor),
+            ),
+            (None, _) => simd.vectorize(
+                #[inline(always)]
+                || paint_rows(simd, painter, view, band, &plan.floor, sky, None),
+            ),
+            (Some(lighting), _) => simd.vectorize(
+                #[inline(always)]
+                || paint_rows(simd, painter, view, band, &plan.floor, sky, Some(lighting)),
+            ),
+        }
+    }
     simd.vectorize(
         #[inline(always)]
         || {
-            let floor = painter.level.solid_colour(Plane::Floor);
-            let ceiling = painter.level.solid_colour(Plane::Ceiling);
-            if !plan.floor.is_empty() {
-                if let Some(floor) = floor
-                    && let Some(ceiling) = ceiling
-                {
-                    paint_solid(simd, [floor, ceiling], view, band, &plan.floor);
-                } else {
-                    paint_rows(simd, painter, view, band, &plan.floor);
-                }
-            }
             for decal in &view.sprites.decals {
                 for index in band.rows_within(&decal.rows) {
-                    let scanline = view
+                    let scanline = &view
                         .floor
                         .scanline(&view.projection, band.top + index as i32);
-                    let mut row = RowPainter {
-                        simd,
-                        scanline,
-                        pixels: band.row_mut(index),
-                    };
-                    row.paint_decal(&painter.level.atlas, view, decal);
+                    let lighting = lighting.filter(|_| !decal.glows);
+                    RowPainter::new(simd, view, scanline, lighting, band.row_mut(index))
+                        .paint_decal(&level.atlas, view, decal);
                 }
             }
         },
@@ -104,16 +114,21 @@ fn paint_rows<S: Simd>(
     view: &CastView,
     band: &mut Band,
     blocks: &BlockSet,
+    sky: &mut StretchedSky,
+    lighting: Option<Lighting>,
 ) {
     let scanlines = view.floor.scanlines::<ROWS>(&view.projection, band.top);
     for Range { start, end } in blocks.runs() {
-        for ((index, &scanline), y) in scanlines.iter().enumerate().zip(band.top..) {
-            let mut row = RowPainter {
-                simd,
-                scanline,
-                pixels: band.row_mut(index),
-            };
-            row.paint(painter, view, y, start * S::u32s::LEN..end * S::u32s::LEN);
+        let run = start * S::u32s::LEN..end * S::u32s::LEN;
+        sky.start_run(run.clone());
+        for ((index, scanline), y) in scanlines.iter().enumerate().zip(band.top..) {
+            RowPainter::new(simd, view, scanline, lighting, band.row_mut(index)).paint(
+                painter,
+                view,
+                sky,
+                y,
+                run.clone(),
+            );
         }
     }
 }
@@ -121,117 +136,140 @@ fn paint_rows<S: Simd>(
 /// Paints one row of a band.
 struct RowPainter<'a, S> {
     simd: S,
-    scanline: FloorScanline,
+    scanline: &'a FloorScanline,
+    /// None unless the map is lit.
+    light: Option<RowLight<'a>>,
     pixels: &'a mut [u32],
 }
 
-impl<S: Simd> RowPainter<'_, S> {
+impl<'a, S: Simd> RowPainter<'a, S> {
+    #[inline(always)]
+    fn new(
+        simd: S,
+        view: &CastView,
+        scanline: &'a FloorScanline,
+        lighting: Option<Lighting<'a>>,
+        pixels: &'a mut [u32],
+    ) -> Self {
+        let light =
+            lighting.map(|lighting| ScanlineLight::new(lighting, &view.projection, scanline));
+        Self {
+            simd,
+            scanline,
+            light: light.map(RowLight::new),
+            pixels,
+        }
+    }
+
     /// Paints the columns in `run`, which is whole vectors, of row `y` of the picture.
     #[inline(always)]
-    fn paint(&mut self, painter: Painter, view: &CastView, y: i32, run: Range<usize>) {
-        let simd = self.simd;
-        let scanline = self.scanline;
+    fn paint(
+        &mut self,
+        painter: Painter,
+        view: &CastView,
+        sky: &mut StretchedSky,
+        y: i32,
+        run: Range<usize>,
+    ) {
+        let Self { simd, scanline, .. } = *self;
         let level = painter.level;
-        if let Some(texel) = level.solid_colour(scanline.plane) {
-            let pixels = lit_colour(simd, &scanline, texel);
-            self.fill_span(
-                run,
-                #[inline(always)]
-                |_| pixels,
-            );
+        if self.light.is_none()
+            && let Some(texel) = level.solid_colour(scanline.plane)
+        {
+            let colour = lit_colour(simd, scanline, texel);
+            for vector in self.pixels[run].chunks_exact_mut(S::u32s::LEN) {
+                colour.store_slice(vector);
+            }
             return;
         }
-        let sky = if scanline.plane == Plane::Ceiling {
-            painter.sky.row(simd, level, &view.projection, y)
-        } else {
-            None
-        };
         let mut x = run.start;
         while x < run.end {
-            let (flat, span) = span_of_one_flat(level, &scanline, x..run.end);
-            let mut sampler = Sampler::new(simd, &level.atlas, &scanline, flat, x);
-            x = span.end;
-            let visible_sky = if flat.rows.opaque { None } else { sky };
-            match visible_sky {
-                None => self.fill_opaque_span(span, sampler),
-                Some(sky) if sampler.is_blank() => self.fill_span(
-                    span,
-                    #[inline(always)]
-                    |x| sky.sample(x),
-                ),
-                Some(sky) => {
-                    let light = Tints::splat(simd, Tint::light(scanline.light));
-                    self.fill_span(
-                        span,
-                        #[inline(always)]
-                        |x| BlendLayer::new(simd, light.apply(sampler.next())).over(sky.sample(x)),
-                    );
-                }
+            let (flat, span) = span_of_one_flat(level, scanline, x..run.end);
+            let sampler = Sampler::new(simd, &level.atlas, scanline, flat, x);
+            let sky = if scanline.plane == Plane::Ceiling && !flat.rows.opaque {
+                sky.row(simd, painter.sky, level, &view.projection, y)
+            } else {
+                None
+            };
+            // Whole vectors are painted. What that changes before the span is undone, and what it
+            // changes after it the next span paints over.
+            let start = x - x % S::u32s::LEN;
+            let before: Option<S::u32s> = (start < x).then(
+                #[inline(always)]
+                || load(simd, self.pixels, start),
+            );
+            self.fill(start..span.end.next_multiple_of(S::u32s::LEN), sampler, sky);
+            if let Some(before) = before {
+                let earlier = lanes::lane_indices(simd).simd_lt((x - start) as i32);
+                let restored = earlier.select(before, load(simd, self.pixels, start));
+                lanes::store::<S>(restored, self.pixels, start);
             }
+            x = span.end;
         }
     }
 
-    /// Fills `span` with a texture that no sky shows through.
+    /// Fills `columns`, which are whole vectors, with one texture and the `sky` that shows through.
     #[inline(always)]
-    fn fill_opaque_span(&mut self, span: Range<usize>, mut sampler: Sampler<S>) {
-        let light = Tints::<S>::for_frame(S::u32s::splat(self.simd, self.scanline.light));
-        self.paint_span(
-            span,
-            #[inline(always)]
-            |_, pixels| match sampler.patch_rows() {
-                Some(1 | 2) => sampler.fill_from_patches::<2>(light, pixels),
-                Some(3) => sampler.fill_from_patches::<3>(light, pixels),
-                Some(4) => sampler.fill_from_patches::<4>(light, pixels),
-                _ => {
-                    for vector in pixels.chunks_exact_mut(S::u32s::LEN) {
-                        light.apply(sampler.next()).store_slice(vector);
-                    }
+    fn fill(&mut self, columns: Range<usize>, mut sampler: Sampler<S>, sky: Option<SkyRow<S>>) {
+        let simd = self.simd;
+        let start = columns.start;
+        let pixels = &mut self.pixels[columns];
+        let vectors = (start..).step_by(S::u32s::LEN);
+        let dimmed = Tint::light(self.scanline.light);
+        match (&mut self.light, sky) {
+            (_, Some(sky)) if sampler.is_blank() => {
+                for (vector, x) in pixels.chunks_exact_mut(S::u32s::LEN).zip(vectors) {
+                    sky.sample(x).store_slice(vector);
                 }
-            },
-        );
-    }
-
-    /// Fills `span` with the vector that `vector_at` gives for each starting column.
-    #[inline(always)]
-    fn fill_span(&mut self, span: Range<usize>, mut vector_at: impl FnMut(usize) -> S::u32s) {
-        self.paint_span(
-            span,
-            #[inline(always)]
-            |start, pixels| {
-                for (index, vector) in pixels.chunks_exact_mut(S::u32s::LEN).enumerate() {
-                    vector_at(start + index * S::u32s::LEN).store_slice(vector);
+            }
+            (None, None) => {
+                let tints = Tints::splat(simd, dimmed.for_frame());
+                sampler.fill(
+                    #[inline(always)]
+                    |texels| tints.apply(texels),
+                    pixels,
+                );
+            }
+            (None, Some(sky)) => {
+                let tints = Tints::splat(simd, dimmed);
+                for (vector, x) in pixels.chunks_exact_mut(S::u32s::LEN).zip(vectors) {
+                    let ceiling = BlendLayer::new(simd, tints.apply(sampler.next()));
+                    ceiling.over(sky.sample(x)).store_slice(vector);
                 }
-            },
-        );
-    }
-
-    /// Calls `paint` with the whole vectors that hold `span`, and the column of the first. What it
-    /// paints before `span` is undone, and what it paints after it the next span paints over.
-    #[inline(always)]
-    fn paint_span(&mut self, span: Range<usize>, paint: impl FnOnce(usize, &mut [u32])) {
-        let lanes = S::u32s::LEN;
-        let start = span.start / lanes * lanes;
-        let end = span.end.next_multiple_of(lanes);
-        let before: Option<S::u32s> = if start < span.start {
-            Some(load(self.simd, self.pixels, start))
-        } else {
-            None
-        };
-        paint(start, &mut self.pixels[start..end]);
-        if let Some(before) = before {
-            let earlier = lanes::lane_indices(self.simd).simd_lt((span.start - start) as i32);
-            let restored = earlier.select(before, load(self.simd, self.pixels, start));
-            lanes::store::<S>(restored, self.pixels, start);
+            }
+            (Some(light), sky) => {
+                sampler.fill(
+                    #[inline(always)]
+                    |texels| texels,
+                    pixels,
+                );
+                match sky {
+                    None => light.map(
+                        simd,
+                        start,
+                        pixels,
+                        #[inline(always)]
+                        |_, shades, texels| shades.apply_opaque(texels),
+                    ),
+                    Some(sky) => light.map(
+                        simd,
+                        start,
+                        pixels,
+                        #[inline(always)]
+                        |x, shades, texels| {
+                            let ceiling = shades.keeping_alpha().apply(texels);
+                            BlendLayer::new(simd, ceiling).over(sky.sample(x))
+                        },
+                    ),
+                }
+            }
         }
     }
 
     /// Blends a decal over the columns in which this row crosses its cell.
     #[inline(always)]
     fn paint_decal(&mut self, atlas: &Atlas, view: &CastView, decal: &FloorDecal) {
-        let simd = self.simd;
-        let scanline = self.scanline;
-        let brightness = if decal.glows { FULL } else { scanline.light };
-        let light = Tints::splat(simd, Tint::light(brightness));
+        let Self { simd, scanline, .. } = *self;
         let Range { start: mut x, end } = view.clip_columns(&decal.columns);
         while x < end && scanline.cell(x) != decal.cell {
             x = scanline.next_cell(x);
@@ -240,15 +278,55 @@ impl<S: Simd> RowPainter<'_, S> {
         if span.is_empty() {
             return;
         }
-        let mut sampler = Sampler::new(simd, atlas, &scanline, decal.flat, span.start);
-        for x in (span.start / S::u32s::LEN * S::u32s::LEN..span.end).step_by(S::u32s::LEN) {
-            let texels =
-                lanes::in_columns(simd, x, &span).select(sampler.next(), S::u32s::splat(simd, 0));
-            let layer = BlendLayer::new(simd, light.apply(texels));
-            let blended = layer.over(load(simd, self.pixels, x));
-            lanes::store::<S>(blended, self.pixels, x);
+        let mut sampler = Sampler::new(simd, atlas, scanline, decal.flat, span.start);
+        let start = span.start - span.start % S::u32s::LEN;
+        let pixels = &mut self.pixels[start..span.end.next_multiple_of(S::u32s::LEN)];
+        if let Some(light) = &mut self.light {
+            light.map(
+                simd,
+                start,
+                pixels,
+                #[inline(always)]
+                |x, shades, floor| {
+                    blend_decal(
+                        simd,
+                        sampler.next(),
+                        shades.keeping_alpha(),
+                        x,
+                        &span,
+                        floor,
+                    )
+                },
+            );
+            return;
+        }
+        let brightness = if decal.glows { FULL } else { scanline.light };
+        let shades = Shades {
+            tints: Tints::splat(simd, Tint::light(brightness)),
+            fog: None,
+        };
+        for (vector, x) in pixels
+            .chunks_exact_mut(S::u32s::LEN)
+            .zip((start..).step_by(S::u32s::LEN))
+        {
+            let floor = S::u32s::from_slice(simd, vector);
+            blend_decal(simd, sampler.next(), shades, x, &span, floor).store_slice(vector);
         }
     }
+}
+
+/// `floor`, the vector at column `x`, with a decal's `texels` over those of its lanes in `span`.
+#[inline(always)]
+fn blend_decal<S: Simd>(
+    simd: S,
+    texels: S::u32s,
+    shades: Shades<S>,
+    x: usize,
+    span: &Range<usize>,
+    floor: S::u32s,
+) -> S::u32s {
+    let texels = lanes::in_columns(simd, x, span).select(texels, S::u32s::splat(simd, 0));
+    BlendLayer::new(simd, shades.apply(texels)).over(floor)
 }
 
 /// The flat at the start of `run`, and the columns over which it stays the same.

@@ -15,6 +15,7 @@
 
 mod band;
 mod floor;
+mod light;
 mod panes;
 mod plan;
 mod sampler;
@@ -36,6 +37,7 @@ use crate::level::RenderLevel;
 use crate::view::CastView;
 use band::{Band, ROWS};
 use plan::{BandPlan, PendingSpan};
+use sky::StretchedSky;
 
 /// One thread's working space.
 #[derive(Default)]
@@ -51,6 +53,7 @@ pub struct ThreadScratch {
 #[derive(Default)]
 struct ViewScratch {
     plan: BandPlan,
+    sky: StretchedSky,
     /// The band of a view through one of its portals, before it is copied into the opening.
     portal_buffer: PixelBuffer,
     /// The slices of the see-through door that is being painted.
@@ -64,6 +67,7 @@ impl ThreadScratch {
         self.band_buffer.resize(stride * ROWS);
         for view in &mut self.views {
             view.plan.reset(stride / MIN_LANES);
+            view.sky.resize(stride);
             view.portal_buffer.resize(stride * ROWS);
             if view.pane_columns.depth.len() != stride {
                 view.pane_columns = WallColumns::new(stride);
@@ -134,7 +138,7 @@ impl Painter<'_> {
             #[inline(always)]
             || plan.build(simd, atlas, view, band),
         );
-        floor::paint(simd, self, view, band, plan);
+        floor::paint(simd, self, view, band, plan, &mut own.sky);
         walls::paint(simd, atlas, view, band, plan);
         simd.vectorize(
             #[inline(always)]
@@ -154,7 +158,7 @@ impl Painter<'_> {
                         PendingSpan::Pane { index } => {
                             panes::paint(
                                 simd,
-                                atlas,
+                                self.level,
                                 view,
                                 band,
                                 &view.sprites.panes[index],

@@ -3,10 +3,11 @@
 use fearless_simd::{prelude::*, u32x4};
 
 use super::band::{Band, ROWS};
-use crate::atlas::{Atlas, FRACTION_BITS};
+use crate::atlas::FRACTION_BITS;
 use crate::columns::WallColumns;
 use crate::door_pane::DoorPane;
-use crate::lanes::{self, BlendLayer, Tints, load};
+use crate::lanes::{self, BlendLayer, load};
+use crate::level::RenderLevel;
 use crate::view::CastView;
 
 /// A row moves at most one texel, so one load of four texels for each lane serves this many rows.
@@ -16,15 +17,17 @@ const LOAD_ROWS: usize = 4;
 #[inline(always)]
 pub fn paint<S: Simd>(
     simd: S,
-    atlas: &Atlas,
+    level: &RenderLevel,
     view: &CastView,
     band: &mut Band,
     pane: &DoorPane,
     columns: &mut WallColumns,
 ) {
+    let atlas = &level.atlas;
     columns.fill(
         simd,
         atlas,
+        view.lighting(level),
         &view.projection,
         &pane.face,
         pane.columns.clone(),
@@ -42,7 +45,7 @@ pub fn paint<S: Simd>(
         if rows.reduce_max() <= band.min_rank {
             continue;
         }
-        let light = Tints::<S>::keeping_alpha(load(simd, &columns.light, x));
+        let light = columns.shades(simd, x).keeping_alpha();
         let half_step: S::i32s = load(simd, &columns.half_step, x);
         for first in (0..ROWS).step_by(LOAD_ROWS) {
             let half_rows_down = 2 * (band.top + first as i32 - view.projection.horizon()) + 1;

@@ -117,23 +117,25 @@ impl BandPlan {
             mip,
             across,
             down,
-            tint,
+            shade,
             ..
         } = billboard;
-        let mask = atlas.mask(*mip, down.texels_in(band.rows()));
-        let columns = |texels: Range<u32>| {
-            let Range { start, end } = across.showing(texels);
-            start as usize..end as usize
-        };
-        let runs = mask.visible(mip.width);
-        let shown = uncovered.in_ranges(runs.map(|run| lanes::vectors::<S>(&columns(run))));
+        let mask = atlas.mask(*mip, billboard.texel_rows(band.rows()));
+        let columns = |pixels: Range<i32>| pixels.start as usize..pixels.end as usize;
+        let runs = mask.visible(mip.width).map(|run| billboard.oriented(run));
+        let shown = uncovered
+            .in_ranges(runs.map(|run| lanes::vectors::<S>(&columns(across.touching(run)))));
         if shown.is_empty() {
             return;
         }
         prefetch(simd, atlas, band, billboard, shown);
-        let fills_height = tint.is_opaque() && band.rows_within(&down.pixels).len() == ROWS;
-        let opaque = mask.solid(mip.width).take_while(|_| fills_height);
-        let filled = shown.in_ranges(opaque.map(|run| lanes::whole_vectors::<S>(&columns(run))));
+        let fills_height = shade.tint.is_opaque() && band.rows_within(&down.pixels).len() == ROWS;
+        let opaque = mask
+            .solid(mip.width)
+            .take_while(|_| fills_height)
+            .map(|run| billboard.oriented(run));
+        let filled = shown
+            .in_ranges(opaque.map(|run| lanes::whole_vectors::<S>(&columns(across.within(run)))));
         // Where a wall hides part of such a block, it hides the farther sprites too.
         self.uncovered.remove(filled);
         let solid = filled & unoccluded;
@@ -184,13 +186,12 @@ fn prefetch<S: Simd>(
 ) {
     const CACHE_LINE: usize = 64 / size_of::<u32>();
     const LINES: usize = 4;
-    let Billboard {
-        mip, across, down, ..
-    } = billboard;
+    let Billboard { mip, across, .. } = billboard;
     let Range { start, end } = blocks.extent();
     let lanes = S::u32s::LEN;
-    let columns = across.texels_in((start * lanes) as i32..(end * lanes) as i32);
-    for row in down.texels_in(band.rows()) {
+    let columns =
+        billboard.oriented(across.texels_in((start * lanes) as i32..(end * lanes) as i32));
+    for row in billboard.texel_rows(band.rows()) {
         for line in 0..LINES {
             let column =
                 (columns.start as usize + line * CACHE_LINE).min(columns.end as usize + lanes);

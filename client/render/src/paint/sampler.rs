@@ -12,7 +12,7 @@ use fearless_simd::prelude::*;
 use crate::atlas::{Atlas, REPEATED_ROWS};
 use crate::atlas_builder::FlatTexture;
 use crate::floor::{CELL_BITS, CELL_MASK, FloorScanline};
-use crate::lanes::{self, Tints, load, permute, permute_near, select_negative, store};
+use crate::lanes::{self, load, permute, permute_near, select_negative, store};
 
 /// Reads a repeating texture along a scanline, one vector of pixels after another.
 pub struct Sampler<'a, S: Simd> {
@@ -91,27 +91,45 @@ impl<'a, S: Simd> Sampler<'a, S> {
     /// [`lanes::near_lanes`] columns. That is the usual case, because the floor is magnified
     /// sideways.
     #[inline(always)]
-    pub fn patch_rows(&self) -> Option<usize> {
+    fn patch_rows(&self) -> Option<usize> {
         (self.along.max_advance < lanes::near_lanes::<S>() as i32)
             .then_some(self.across.max_advance as usize + 1)
     }
 
-    /// Fills `pixels` with lit texels, as [`Self::next`] would but faster. `ROWS` must be at least
-    /// [`Self::patch_rows`].
+    /// Fills `pixels` with the texels of [`Self::next`], each put through `shade`.
     #[inline(always)]
-    pub fn fill_from_patches<const ROWS: usize>(mut self, light: Tints<S>, pixels: &mut [u32]) {
+    pub fn fill(mut self, shade: impl Fn(S::u32s) -> S::u32s, pixels: &mut [u32]) {
+        match self.patch_rows() {
+            Some(1 | 2) => self.fill_from_patches::<2>(shade, pixels),
+            Some(3) => self.fill_from_patches::<3>(shade, pixels),
+            Some(4) => self.fill_from_patches::<4>(shade, pixels),
+            _ => {
+                for vector in pixels.chunks_exact_mut(S::u32s::LEN) {
+                    shade(self.next()).store_slice(vector);
+                }
+            }
+        }
+    }
+
+    /// The fast form of [`Self::fill`]. `ROWS` must be at least [`Self::patch_rows`].
+    #[inline(always)]
+    fn fill_from_patches<const ROWS: usize>(
+        mut self,
+        shade: impl Fn(S::u32s) -> S::u32s,
+        pixels: &mut [u32],
+    ) {
         const { assert!(ROWS <= REPEATED_ROWS + 1) };
         // Counted from the second row, which spares `next_patch` a subtraction.
         self.across.lane_offsets -= 1 << CELL_BITS;
         // Two at a time halves the loop's own cost, which is a tenth of the whole.
         let mut pairs = pixels.chunks_exact_mut(2 * S::u32s::LEN);
         for pair in &mut pairs {
-            store::<S>(light.apply(self.next_patch::<ROWS>()), pair, 0);
-            store::<S>(light.apply(self.next_patch::<ROWS>()), pair, S::u32s::LEN);
+            store::<S>(shade(self.next_patch::<ROWS>()), pair, 0);
+            store::<S>(shade(self.next_patch::<ROWS>()), pair, S::u32s::LEN);
         }
         let last = pairs.into_remainder();
         if !last.is_empty() {
-            store::<S>(light.apply(self.next_patch::<ROWS>()), last, 0);
+            store::<S>(shade(self.next_patch::<ROWS>()), last, 0);
         }
     }
 

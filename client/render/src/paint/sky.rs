@@ -1,10 +1,14 @@
 //! Samples the sky. Every row of the picture uses the same columns of the texture, so they are
-//! worked out once a frame.
+//! worked out once a frame. A row of the texture is stretched over them once for all the rows of a
+//! band that show it.
+
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
 use crate::atlas::Mip;
-use crate::lanes::{MAX_LANES, load, permute};
+use crate::filter::{Filter, MAX_WEIGHT_BITS};
+use crate::lanes::{self, MAX_LANES, load, permute};
 use crate::level::RenderLevel;
 use crate::pixel::OPAQUE;
 use crate::projection::Projection;
@@ -18,8 +22,11 @@ pub struct SkyColumns {
     /// Each column's angle from the line of sight. It is cached, as each takes an arctangent.
     bearings: Vec<u32>,
     mip: Option<Mip>,
+    filter: Filter,
     /// The texture's column for each of the picture's.
     columns: Vec<i32>,
+    /// The weight of the column after that.
+    weights: Vec<i32>,
 }
 
 impl SkyColumns {
@@ -32,55 +39,113 @@ impl SkyColumns {
             let padded_width = projection.width.next_multiple_of(MAX_LANES);
             self.bearings
                 .extend((0..padded_width).map(|x| Sky::bearing(projection, x)));
+            self.columns.resize(padded_width, 0);
+            self.weights.resize(padded_width, 0);
         }
         let mip = sky.mip(&level.atlas, projection);
         let heading = Sky::heading(projection);
         self.mip = Some(mip);
-        self.columns.clear();
-        let column_at = |bearing: &u32| sky.column(mip, bearing.wrapping_add(heading)) as i32;
-        self.columns.extend(self.bearings.iter().map(column_at));
+        self.filter = sky.filter(projection);
+        let outputs = self.columns.iter_mut().zip(&mut self.weights);
+        for ((column, weight), bearing) in outputs.zip(&self.bearings) {
+            let found = sky.column(mip, self.filter, bearing.wrapping_add(heading));
+            (*column, *weight) = (found.0 as i32, found.1);
+        }
+    }
+
+    /// Stretches a row of `texels` over the columns in `run` of `pixels`, without alpha.
+    #[inline(always)]
+    fn stretch<S: Simd>(
+        &self,
+        simd: S,
+        texels: &[u32],
+        width: i32,
+        run: Range<usize>,
+        pixels: &mut [u32],
+    ) {
+        for x in run.step_by(S::u32s::LEN) {
+            let first = self.columns[x];
+            let offsets = load::<S, S::i32s>(simd, &self.columns, x) - first;
+            // A lane that has wrapped round has a negative offset. Adding the width takes it into
+            // the row's padding, which repeats its start.
+            let indices = offsets + (offsets >> 31 & width);
+            let left = permute(simd, load(simd, texels, first as usize), indices);
+            let right = permute(simd, load(simd, texels, first as usize + 1), indices);
+            let weights = load(simd, &self.weights, x);
+            let mixed = lanes::mix::<S, MAX_WEIGHT_BITS>(simd, left, right, weights);
+            lanes::store::<S>(mixed & !OPAQUE, pixels, x);
+        }
+    }
+}
+
+/// The last two rows of the sky's texture to be stretched over a run of columns.
+#[derive(Default)]
+pub struct StretchedSky {
+    run: Range<usize>,
+    /// An even row and an odd one, each with its number.
+    rows: [(Option<u32>, Vec<u32>); 2],
+}
+
+impl StretchedSky {
+    /// Makes room for so many columns.
+    pub fn resize(&mut self, width: usize) {
+        for (_, pixels) in &mut self.rows {
+            pixels.resize(width, 0);
+        }
+    }
+
+    /// Forgets its rows, and goes on to another run of whole vectors.
+    #[inline(always)]
+    pub fn start_run(&mut self, run: Range<usize>) {
+        self.run = run;
+        self.rows[0].0 = None;
+        self.rows[1].0 = None;
     }
 
     /// The sky in row `y` of the picture, if the level has one.
     #[inline(always)]
-    pub(super) fn row<'a, S: Simd>(
-        &'a self,
+    pub fn row<S: Simd>(
+        &mut self,
         simd: S,
-        level: &'a RenderLevel,
+        columns: &SkyColumns,
+        level: &RenderLevel,
         projection: &Projection,
         y: i32,
-    ) -> Option<SkyRow<'a, S>> {
-        let sky = level.sky.as_ref()?;
-        let mip = self.mip?;
-        let texels = &level.atlas.texels()[mip.row(sky.row(mip, projection, y))..];
+    ) -> Option<SkyRow<'_, S>> {
+        let mip = columns.mip?;
+        let (upper, weight) = level.sky.as_ref()?.row(mip, columns.filter, projection, y);
+        let lower = upper + u32::from(weight != 0);
+        for row in upper..lower + 1 {
+            let (held, pixels) = &mut self.rows[row as usize % 2];
+            if held.replace(row) != Some(row) {
+                let texels = &level.atlas.texels()[mip.row(row)..];
+                columns.stretch(simd, texels, mip.width as i32, self.run.clone(), pixels);
+            }
+        }
         Some(SkyRow {
             simd,
-            texels,
-            width: mip.width as i32,
-            columns: &self.columns,
+            upper: &self.rows[upper as usize % 2].1,
+            lower: &self.rows[lower as usize % 2].1,
+            weights: S::i32s::splat(simd, weight),
         })
     }
 }
 
-/// One row of the sky's texture, ready to sample.
+/// The sky in one row of the picture.
 #[derive(Clone, Copy)]
-pub struct SkyRow<'a, S> {
+pub struct SkyRow<'a, S: Simd> {
     simd: S,
-    texels: &'a [u32],
-    width: i32,
-    columns: &'a [i32],
+    upper: &'a [u32],
+    lower: &'a [u32],
+    weights: S::i32s,
 }
 
 impl<S: Simd> SkyRow<'_, S> {
     /// The vector of pixels at column `x`, without alpha.
     #[inline(always)]
     pub fn sample(&self, x: usize) -> S::u32s {
-        let first = self.columns[x];
-        let offsets = load::<S, S::i32s>(self.simd, self.columns, x) - first;
-        // A lane that has wrapped round has a negative offset. Adding the width takes it into the
-        // row's padding, which repeats its start.
-        let past_the_seam = offsets >> 31 & self.width;
-        let texels = load(self.simd, self.texels, first as usize);
-        permute(self.simd, texels, offsets + past_the_seam) & !OPAQUE
+        let upper = load(self.simd, self.upper, x);
+        let lower = load(self.simd, self.lower, x);
+        lanes::mix::<S, MAX_WEIGHT_BITS>(self.simd, upper, lower, self.weights)
     }
 }

@@ -8,6 +8,9 @@
 //!
 //! The more a wall is magnified, the rarer the loads and shifts can be. The kernel is compiled for
 //! five rates, and each block takes the cheapest that suits all its columns.
+//!
+//! A filtered block also loads the next column of the texture, and mixes the two before they are
+//! shaded. Each row then mixes its texel with the one below. That has rates of its own.
 
 use fearless_simd::{prelude::*, u32x4};
 
@@ -16,7 +19,8 @@ use super::plan::BandPlan;
 use crate::atlas::{Atlas, FRACTION_BITS, ONE_TEXEL};
 use crate::blocks::{BlockGroup, GROUP_SIZE};
 use crate::columns::WallColumns;
-use crate::lanes::{self, Tints, load, select_negative};
+use crate::filter::Filter;
+use crate::lanes::{self, load, mix, select_negative};
 use crate::view::CastView;
 
 /// Paints the blocks of `band` in which `plan` shows a wall.
@@ -25,20 +29,44 @@ pub fn paint<S: Simd>(simd: S, atlas: &Atlas, view: &CastView, band: &mut Band, 
         #[inline(always)]
         || {
             let starts = &mut BlockStarts::new(simd, atlas.texels());
-            for remaining in plan.walls.groups() {
+            for group in plan.walls.groups() {
+                let filtered = group.above(simd, &view.bounds.weight_mask, 0);
                 let mut walls = WallPainter {
                     simd,
                     view,
                     band,
                     starts,
-                    remaining,
-                    edges: plan.floor.intersection(remaining),
+                    remaining: group - filtered,
+                    edges: plan.floor.intersection(group),
                 };
-                walls.paint_up_to::<2, 16, 16>(ONE_TEXEL / 16);
-                walls.paint_up_to::<3, 16, 8>(ONE_TEXEL / 8);
-                walls.paint_up_to::<4, 16, 4>(3 * ONE_TEXEL / 15);
-                walls.paint_up_to::<4, 8, 2>(3 * ONE_TEXEL / 7);
-                walls.paint_up_to::<4, 4, 1>(ONE_TEXEL);
+                walls.paint_up_to::<2, 16, 16, 0>(ONE_TEXEL / 16);
+                walls.paint_up_to::<3, 16, 8, 0>(ONE_TEXEL / 8);
+                walls.paint_up_to::<4, 16, 4, 0>(3 * ONE_TEXEL / 15);
+                walls.paint_up_to::<4, 8, 2, 0>(3 * ONE_TEXEL / 7);
+                walls.paint_up_to::<4, 4, 1, 0>(ONE_TEXEL);
+            }
+        },
+    );
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            for group in plan.walls.groups() {
+                let filtered = group.above(simd, &view.bounds.weight_mask, 0);
+                if filtered.is_empty() {
+                    continue;
+                }
+                let mut walls = WallPainter {
+                    simd,
+                    view,
+                    band,
+                    starts: &mut BlockStarts::new(simd, atlas.texels()),
+                    remaining: filtered,
+                    edges: plan.floor.intersection(group),
+                };
+                walls.paint_up_to::<4, 16, 8, 3>(ONE_TEXEL / 8);
+                walls.paint_up_to::<4, 8, 4, 2>(ONE_TEXEL / 4);
+                walls.paint_up_to::<4, 4, 2, 1>(3 * ONE_TEXEL / 7);
+                walls.paint_up_to::<4, 4, 1, 3>(ONE_TEXEL);
             }
         },
     );
@@ -57,11 +85,16 @@ struct WallPainter<'a, 'band, 'atlas, S: Simd> {
 }
 
 impl<S: Simd> WallPainter<'_, '_, '_, S> {
-    /// Paints the remaining blocks that move at most `step` texels a row, in fixed point. At that
-    /// rate no column shows more than `TEXELS` texels in `LOAD_ROWS` rows, or moves on by more than
-    /// one in `SHIFT_ROWS` rows.
+    /// Paints the remaining blocks that move at most `step` texels a row, in fixed point, and have
+    /// weights of at most `BITS` bits. At that rate no column shows more than `TEXELS` texels in
+    /// `LOAD_ROWS` rows, or moves on by more than one in `SHIFT_ROWS` rows.
     #[inline(always)]
-    fn paint_up_to<const TEXELS: usize, const LOAD_ROWS: usize, const SHIFT_ROWS: usize>(
+    fn paint_up_to<
+        const TEXELS: usize,
+        const LOAD_ROWS: usize,
+        const SHIFT_ROWS: usize,
+        const BITS: u32,
+    >(
         &mut self,
         step: i32,
     ) {
@@ -70,12 +103,22 @@ impl<S: Simd> WallPainter<'_, '_, '_, S> {
         }
         let half_steps = &self.view.bounds.max_half_step;
         let too_fast = self.remaining.above(self.simd, half_steps, step / 2);
-        let blocks = self.remaining - too_fast;
+        let mut blocks = self.remaining - too_fast;
+        if BITS > 0 {
+            let masks = &self.view.bounds.weight_mask;
+            blocks = blocks - blocks.above(self.simd, masks, Filter { bits: BITS }.mask());
+        }
         self.remaining = self.remaining - blocks;
         for first in (0..ROWS).step_by(LOAD_ROWS) {
             self.find_starts(blocks, first);
-            self.paint_rows::<false, TEXELS, LOAD_ROWS, SHIFT_ROWS>(blocks - self.edges, first);
-            self.paint_rows::<true, TEXELS, LOAD_ROWS, SHIFT_ROWS>(blocks & self.edges, first);
+            self.paint_rows::<false, TEXELS, LOAD_ROWS, SHIFT_ROWS, BITS>(
+                blocks - self.edges,
+                first,
+            );
+            self.paint_rows::<true, TEXELS, LOAD_ROWS, SHIFT_ROWS, BITS>(
+                blocks & self.edges,
+                first,
+            );
         }
     }
 
@@ -113,28 +156,36 @@ impl<S: Simd> WallPainter<'_, '_, '_, S> {
         const TEXELS: usize,
         const LOAD_ROWS: usize,
         const SHIFT_ROWS: usize,
+        const BITS: u32,
     >(
         &mut self,
         blocks: BlockGroup,
         first: usize,
     ) {
         let simd = self.simd;
-        let WallColumns {
-            rows,
-            half_step,
-            light,
-            ..
-        } = &self.view.columns;
-        let half_step = &half_step[..rows.len()];
-        let light = &light[..rows.len()];
+        let columns = &self.view.columns;
+        let rows = &columns.rows;
+        let half_step = &columns.half_step[..rows.len()];
         let ranks = self.band.ranks;
         let mut band = self.band.rows_mut(first, LOAD_ROWS);
         for block in blocks {
             let x = block * S::u32s::LEN;
             let mut texels = self.starts.load_four_per_lane(block);
-            let light = Tints::<S>::for_frame(load(simd, light, x));
+            let mut weight_mask = S::i32s::splat(simd, 0);
+            if BITS > 0 {
+                weight_mask = load(simd, &columns.weight_mask, x);
+                let weights: S::i32s = load(simd, &columns.next_weight, x);
+                if weights.simd_gt(0).any_true() {
+                    self.starts.advance(block, load(simd, &columns.stride, x));
+                    let next = self.starts.load_four_per_lane(block);
+                    for (texel, next) in texels.iter_mut().zip(next) {
+                        *texel = mix::<S, BITS>(simd, *texel, next, weights);
+                    }
+                }
+            }
+            let shades = columns.shades(simd, x);
             for texel in &mut texels[..TEXELS] {
-                *texel = light.apply(*texel);
+                *texel = shades.apply_opaque(*texel);
             }
             // Scaled so that the sign bit says when a lane has passed into its next texel.
             let step = load::<S, S::i32s>(simd, half_step, x) << (32 - FRACTION_BITS);
@@ -145,11 +196,12 @@ impl<S: Simd> WallPainter<'_, '_, '_, S> {
                 x,
                 #[inline(always)]
                 |row, floor| {
-                    let wall = if row == 0 {
-                        texels[0]
-                    } else {
-                        select_negative(simd, fraction, texels[1], texels[0])
-                    };
+                    let (mut wall, mut below) = (texels[0], texels[1]);
+                    if row > 0 {
+                        wall = select_negative(simd, fraction, texels[1], texels[0]);
+                        below = select_negative(simd, fraction, texels[2], texels[1]);
+                    }
+                    wall = mix::<S, BITS>(simd, wall, below, fraction & weight_mask);
                     if row > 0 && row % SHIFT_ROWS == 0 {
                         // Lanes that have passed take that texel as their first.
                         for index in 1..TEXELS {
@@ -206,6 +258,13 @@ impl<'a, S: Simd> BlockStarts<'a, S> {
         self.positions[block % GROUP_SIZE] = positions;
     }
 
+    /// Moves a block's starts on by so many texels.
+    #[inline(always)]
+    fn advance(&mut self, block: usize, texels: S::i32s) {
+        let indices = &mut self.indices[block % GROUP_SIZE];
+        *indices = (*indices + texels.cast_unsigned()).min(self.max_index);
+    }
+
     #[inline(always)]
     fn position(&self, block: usize) -> S::i32s {
         self.positions[block % GROUP_SIZE]
@@ -223,7 +282,7 @@ impl<'a, S: Simd> BlockStarts<'a, S> {
             #[inline(always)]
             |lane| {
                 let start = self.indices[block % GROUP_SIZE][lane] as usize;
-                // SAFETY: `new` and `set` keep every index at least four before the end.
+                // SAFETY: `new`, `set` and `advance` keep every index at least four before the end.
                 u32x4::from_slice(self.simd, unsafe {
                     self.texels.get_unchecked(start..start + 4)
                 })

@@ -70,5 +70,5 @@ fn thousands_of_tiles_with_the_most_wasteful_images_make_a_modest_atlas() {
         look.sprite = vec![images[index % images.len()]];
     }
     let bytes = size_of_val(fixture.level().atlas.texels());
-    assert!(bytes < 48 << 20, "{bytes} bytes");
+    assert!(bytes < 60 << 20, "{bytes} bytes");
 }

@@ -8,7 +8,7 @@ use fearless_simd::Level as Simd;
 use super::*;
 use crate::{DebugView, reference};
 
-const LEVELS: u64 = 24;
+const LEVELS: u64 = 40;
 const POSES: usize = 12;
 
 #[test]
@@ -72,7 +72,8 @@ fn random_size(rng: &mut Rng) -> (usize, usize) {
         0 => (1 + rng.below(4), 1 + rng.below(4)),
         1 => (1920, 1 + rng.below(24)),
         2 => (1 + rng.below(40), 700),
-        3..7 => (16 * (1 + rng.below(20)), 8 * (1 + rng.below(24))),
+        3 => (1280, 1 + rng.below(90)),
+        4..7 => (16 * (1 + rng.below(20)), 8 * (1 + rng.below(24))),
         _ => (1 + rng.below(320), 1 + rng.below(200)),
     }
 }
@@ -103,6 +104,12 @@ pub fn random_fixture(rng: &mut Rng) -> Fixture {
     let rooms = format!("10{inside}1\n").repeat(side as usize - 3);
     let mut fixture = Fixture::new(&format!("{wall}\n1E{inside}1\n{rooms}{wall}"));
     let images: Vec<_> = (0..8).map(|_| random_image(rng, &mut fixture)).collect();
+    let is_lit = rng.percent_chance(60);
+    let lit_colour = |rng: &mut Rng, percent| {
+        (is_lit && rng.percent_chance(percent)).then(|| rgb(rng.below(1 << 24) as u32))
+    };
+    fixture.parts.ambient = lit_colour(rng, 80);
+    fixture.parts.fog = lit_colour(rng, 60);
     let paint = |rng: &mut Rng| {
         if rng.percent_chance(70) {
             Paint::Image(rng.choose(&images).unwrap())
@@ -137,6 +144,7 @@ pub fn random_fixture(rng: &mut Rng) -> Fixture {
                 .filter(|_| rng.percent_chance(15))
                 .collect();
         }
+        tile.appearance.light = lit_colour(rng, 5);
         if patchwork && rng.percent_chance(50) {
             tile.appearance.floor = paint(rng);
             tile.appearance.ceiling = rng.percent_chance(70).then(|| paint(rng));
@@ -148,8 +156,19 @@ pub fn random_fixture(rng: &mut Rng) -> Fixture {
     fixture
 }
 
-/// Noise, so that a wrong texel shows.
+/// Bundled art, which is filtered, or else noise, so that a wrong texel shows.
 fn random_image(rng: &mut Rng, fixture: &mut Fixture) -> ImageId {
+    const ART: [&str; 6] = [
+        "wall/hedge",
+        "wall/lava",
+        "floor/boost",
+        "ceiling/lattice",
+        "prop/lamp",
+        "sky/aurora",
+    ];
+    if rng.percent_chance(40) {
+        return fixture.add(LevelImage::Bundled(rng.choose(&ART).unwrap().into()));
+    }
     let [width, height] = [(); 2].map(|()| {
         rng.choose(&[1, 2, 3, 5, 16, 37, 64, 100, 128, 300])
             .unwrap()
@@ -192,10 +211,11 @@ pub fn random_scene(rng: &mut Rng, map: &Map) -> Scene {
         ..Scene::default()
     };
     scene.camera.pose = random_pose(rng, map);
-    scene.camera.fov = if rng.percent_chance(60) {
+    scene.camera.fov = if rng.percent_chance(40) {
         66.0
     } else {
-        10.0 + 160.0 * fraction(rng)
+        // Often narrow, which magnifies as a large picture does.
+        5.0 + 165.0 * fraction(rng).powi(2)
     };
     let doors = map
         .parts()
@@ -223,7 +243,11 @@ pub fn random_scene(rng: &mut Rng, map: &Map) -> Scene {
                 ghost,
             }
         } else {
-            EntityKind::Fireball { harmless: ghost }
+            let aim = rng.choose(&[FireAim::Homing, FireAim::Straight(Compass::East)]);
+            EntityKind::Fireball(FireSpec {
+                aim: aim.unwrap(),
+                harmless: ghost,
+            })
         };
         scene.entities.push(Entity {
             pose: random_pose(rng, map),

@@ -271,7 +271,7 @@ fn art_that_this_build_lacks_gets_a_placeholder() {
     let mut fixture = Fixture::new("111\n1N1\n111");
     let unknown = fixture.add(LevelImage::Bundled("wall/from-the-future".into()));
     fixture.paint_faces(TileKind::Wall, [Paint::Image(unknown); 4]);
-    assert!(fixture.screenshot().horizon().len() > 2);
+    assert!(runs(fixture.screenshot().row(60)).len() > 2);
 }
 
 #[test]

@@ -28,7 +28,6 @@ pub fn respond(path: &str, bundle: &'static AssetBundle) -> Option<HttpResponse>
             let (_, font) = code_file(bundle.web.get_file(format!("built/{name}.gz"))?)?;
             Some(response::ok("font/ttf", font.plain_bytes()))
         }
-        "racer.png" => art("sprite/racer", bundle),
         _ => art(&format!("ui/{}", name.strip_suffix(".png")?), bundle),
     }
 }
