@@ -2,6 +2,7 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=maps");
+    println!("cargo::rerun-if-changed=ghosts");
     println!("cargo::rerun-if-changed=textures");
     println!("cargo::rerun-if-changed=web");
 }

@@ -40,6 +40,7 @@ impl EditorBench {
             offers_vote: false,
             load_options: Default::default(),
             fresh_seed: || 0,
+            searched_times: std::rc::Rc::new(|_| None),
             profiling_clock: || Duration::ZERO,
         };
         let app = App::new(

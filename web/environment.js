@@ -1,6 +1,6 @@
 // The clock, the URL and the other small things that the game asks the page for.
 
-/** @type {{game: string | null, art: Record<string, string>}} */
+/** @type {{game: string | null, art: Record<string, string>, ghosts: Record<string, {time: number, hash: string}>}} */
 export const config = JSON.parse(element("config").textContent ?? "");
 
 /** A gap between the two clocks of more than this is time asleep, and not drift. */

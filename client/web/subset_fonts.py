@@ -13,7 +13,7 @@ from fontTools.varLib import instancer
 
 # Latin with its accents, Greek and Cyrillic, and then the UI's punctuation and symbols.
 HEADING_LETTERS = "20-7e,a0-17f,218-21b,384-3ce,400-45f,490-491,2010-2015,2018-201e,2022,2026"
-LETTERS = f"{HEADING_LETTERS},1a0-1b0,1ea0-1ef9,2039-203a,20ac,2190-2193,21ba,2713"
+LETTERS = f"{HEADING_LETTERS},1a0-1b0,1ea0-1ef9,2039-203a,20ac,2190-2193,21ba,2212,2713"
 
 Axes = dict[str, float | tuple[float, float]]
 

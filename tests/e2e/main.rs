@@ -8,6 +8,7 @@ mod campaign;
 mod check;
 mod corpus;
 mod daily;
+mod ghosts;
 mod hard_maps;
 mod hosting;
 mod images;

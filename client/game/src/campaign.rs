@@ -14,7 +14,7 @@ use cubrace_room::PlaylistItem;
 use cubrace_room::course::Course;
 
 use crate::level_art;
-use crate::medal::Medal;
+use crate::medal::{Medal, MedalTimes, SearchedTimes};
 use crate::platform::PlatformRequest;
 use crate::ui::Picture;
 
@@ -26,6 +26,8 @@ const THUMBNAIL_FOV: f64 = 80.0;
 pub(crate) struct CampaignLevel {
     /// The level, read and solved once. A session is handed this very course.
     pub course: Arc<Course>,
+    /// What its medals follow from. None if it has no par.
+    pub medal_times: Option<MedalTimes>,
     /// The player's best time.
     pub best: Option<Millis>,
     /// The view from the start, once it has been drawn.
@@ -35,7 +37,7 @@ pub(crate) struct CampaignLevel {
 impl CampaignLevel {
     /// The medal that the best time earns.
     pub fn medal(&self) -> Option<Medal> {
-        Medal::earned(self.best?, self.course.par?)
+        self.medal_times?.earned(self.best?)
     }
 }
 
@@ -86,8 +88,12 @@ impl Campaign {
         }
     }
 
-    pub fn set_levels(&mut self, courses: Vec<Arc<Course>>) {
-        let new_level = |course| CampaignLevel {
+    pub fn set_levels(&mut self, courses: Vec<Arc<Course>>, searched_times: &SearchedTimes) {
+        let new_level = |course: Arc<Course>| CampaignLevel {
+            medal_times: course.par.map(|par| MedalTimes {
+                par,
+                searched: searched_times(course.digest),
+            }),
             course,
             best: None,
             thumbnail: None,

@@ -26,6 +26,7 @@ pub mod level_art;
 pub mod map_answers;
 pub mod medal;
 mod menu;
+pub mod pace;
 pub mod personal_best;
 pub mod platform;
 pub mod replay_viewer;

@@ -15,6 +15,9 @@ use cubrace_core::sim::{RaceEvent, World};
 use cubrace_core::time::{Millis, ticks_to_duration};
 use cubrace_render::scene::{Pose, Scene};
 
+use crate::medal::MedalTimes;
+use crate::pace::{GhostGap, RunReport, Split};
+
 /// Everything needed to draw one frame of a race, with its HUD and menus.
 #[derive(Clone, Debug, Default)]
 pub struct RaceView {
@@ -45,6 +48,13 @@ pub struct RaceView {
     pub chat: Arc<VecDeque<ChatLine>>,
     /// The finishing time of the ghost being raced.
     pub ghost_time: Option<Millis>,
+    pub ghost_gap: Option<GhostGap>,
+    /// The player's latest split in this run.
+    pub last_split: Option<Split>,
+    /// The player's run, once the race has its results.
+    pub run_report: Option<Arc<RunReport>>,
+    /// The time of a bundled level's searched run. The app fills it in, since no server knows it.
+    pub searched_time: Option<Millis>,
     /// In time attack, the player's best time so far.
     pub best_time: Option<Millis>,
     /// Whether the player's try in time attack began later than the race.
@@ -60,6 +70,14 @@ impl RaceView {
     pub fn is_time_attack(&self) -> bool {
         let round = self.round.as_ref();
         round.is_some_and(|round| round.series.format.mode == GameMode::TimeAttack)
+    }
+
+    /// The times that earn medals on this map, if it has a par.
+    pub fn medal_times(&self) -> Option<MedalTimes> {
+        Some(MedalTimes {
+            par: self.round.as_ref()?.par?,
+            searched: self.searched_time,
+        })
     }
 
     /// Sets the doors and levers. `time` is in ticks, and may lie between two.

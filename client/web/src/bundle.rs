@@ -1,4 +1,4 @@
-//! The levels, which are built in, and the art, which is fetched when it is needed.
+//! The levels, which are built in, and the art and the ghosts, which are fetched when they are needed.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -7,7 +7,10 @@ use cubrace_assets::bundle::{ArtFiles, AssetBundle};
 use cubrace_assets::{
     LoadError, MapRef, find_bundled, no_such_map, parse_daily_name, parse_maze_name,
 };
+use cubrace_core::digest::Digest;
 use cubrace_core::map::Level;
+use cubrace_core::replay::Replay;
+use cubrace_core::time::Millis;
 use cubrace_game::level_art;
 use include_dir::include_dir;
 
@@ -39,6 +42,23 @@ impl ArtFiles for FetchedArt {
 pub async fn fetch_art(level: &Arc<Level>) {
     level_art::request(level, &BUNDLE);
     page::art_settled().await;
+}
+
+/// How the page knows a course.
+fn ghost_key(course: Digest) -> String {
+    format!("{course:.16}")
+}
+
+/// The time of a bundled level's searched run.
+pub fn searched_time(course: Digest) -> Option<Millis> {
+    page::ghost_time(&ghost_key(course)).map(|time| Millis(time.into()))
+}
+
+pub async fn fetch_ghost(course: Digest) -> Result<Replay, String> {
+    let file = page::fetch_ghost(&ghost_key(course))
+        .await
+        .map_err(page::describe)?;
+    Replay::from_bytes(&page::to_bytes(file).unwrap_or_default()).map_err(|error| error.to_string())
 }
 
 /// The maze or the bundled level that a URL names.

@@ -163,6 +163,11 @@ impl WebExecutor {
                     Some(PlatformEvent::ReplayOpened { path, replay })
                 });
             }
+            PlatformRequest::OpenGhost(course) => inbox.spawn(async move {
+                Some(PlatformEvent::GhostOpened(
+                    bundle::fetch_ghost(course).await,
+                ))
+            }),
             PlatformRequest::ReadMap(path) => {
                 let files = self.files();
                 inbox.spawn(async move {

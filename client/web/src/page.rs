@@ -64,6 +64,14 @@ extern "C" {
     pub async fn art_settled();
 }
 
+#[wasm_bindgen(raw_module = "../ghosts.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = ghostTime)]
+    pub fn ghost_time(course: &str) -> Option<u32>;
+    #[wasm_bindgen(js_name = fetchGhost, catch)]
+    pub async fn fetch_ghost(course: &str) -> Result<JsValue, JsValue>;
+}
+
 #[wasm_bindgen(raw_module = "../socket.js")]
 extern "C" {
     /// A WebSocket to the page's own server. It wakes the game for each message.

@@ -149,12 +149,17 @@ impl Room {
 
     pub(crate) fn round_message(&self) -> ServerMessage {
         let Course {
-            name, package, par, ..
+            name,
+            package,
+            digest,
+            par,
+            ..
         } = &**self.course();
         ServerMessage::Round(Arc::new(RoundInfo {
             id: self.round,
             name: name.clone(),
             level: package.info(),
+            course: *digest,
             par: *par,
             is_last: self.rotation.current().is_last,
             resumes: matches!(&self.phase, Phase::Racing(race) if race.is_resuming()),

@@ -11,10 +11,8 @@ use cubrace_core::time::Millis;
 use crate::course::Course;
 use crate::{EntrantId, RaceScores};
 
-/// The paths drawn in the results. More would be a tangle.
-const MAX_PATHS: usize = 16;
-/// Cells in one path: several minutes of running.
-const MAX_PATH_CELLS: usize = 2000;
+/// The paths drawn in the results. More would be a tangle, and each racer knows their own.
+const MAX_PATHS: usize = 4;
 
 /// A race that is over, before its times have been checked.
 pub struct FinishedRace {
@@ -88,7 +86,10 @@ impl FinishedRace {
         }
         if !self.was_edited {
             let map = self.course.map();
-            let path = |placing: &Placing| self.recording.path(map, placing.racer, MAX_PATH_CELLS);
+            let path = |placing: &Placing| {
+                self.recording
+                    .path(map, placing.racer, RacerPath::MAX_POINTS)
+            };
             checked.paths = self.placings().iter().take(MAX_PATHS).map(path).collect();
         }
         checked

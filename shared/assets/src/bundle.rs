@@ -1,4 +1,4 @@
-//! The levels, art and web client that a binary carries, so that it runs from any folder.
+//! The levels, ghosts, art and web client that a binary carries, so that it runs from any folder.
 
 use std::borrow::Cow;
 
@@ -10,6 +10,8 @@ pub struct AssetBundle {
     /// The levels, as `.cub` files.
     pub maps: Dir<'static>,
     pub textures: &'static dyn ArtFiles,
+    /// The levels' searched runs, as `.replay` files. A browser fetches them instead.
+    pub ghosts: Dir<'static>,
     /// The browser client, for a server to hand out.
     pub web: Dir<'static>,
 }
@@ -48,6 +50,7 @@ impl AssetBundle {
     pub const EMPTY: Self = Self {
         maps: Dir::new("", &[]),
         textures: &Dir::new("", &[]),
+        ghosts: Dir::new("", &[]),
         web: Dir::new("", &[]),
     };
 

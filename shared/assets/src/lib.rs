@@ -21,6 +21,7 @@ mod daily;
 mod decode;
 mod diagnostics;
 pub mod file_set;
+mod ghosts;
 mod image_loader;
 pub mod image_search;
 mod image_source;
@@ -45,6 +46,7 @@ pub use bundled_levels::{
 pub use daily::{DAILY, UtcDate, parse_daily_name};
 pub use decode::{DecodedImage, ImageLoadError, MAX_IMAGE_FILE_BYTES, decode_image};
 pub use diagnostics::{Diagnostic, Diagnostics};
+pub use ghosts::{BundledGhost, bundled_ghosts};
 pub use image_loader::{art_name, decode_texture, placeholder_art};
 pub use image_source::{ImageSource, NoImageFiles};
 pub use issue::LoadIssue;

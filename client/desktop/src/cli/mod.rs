@@ -3,6 +3,7 @@
 mod bench;
 mod discover;
 
+mod ghost;
 mod map_input;
 mod play;
 mod prompt;
@@ -25,6 +26,7 @@ Examples:
   client --solo                            the campaign
   client --solo my.cub --bots 3            your own map, against three bots
   client --solo daily                      today's maze
+  client --ghost friend.replay             race a friend's run, on its own map
   client --host --password sesame          play, and serve fresh mazes to the LAN
   client --connect 192.168.1.20            join a game by its address
   client --solo maze:7 --headless --autopilot --races 1 --json

@@ -20,18 +20,18 @@ use cubrace_room::PlaylistItem;
 use cubrace_service::cli::server_args::ServerArgs;
 use tracing::warn;
 
-use super::prompt;
+use super::{ghost, prompt};
 use crate::session::{RemoteServer, ServerTarget, Session, SessionConfig, SessionError};
 use crate::settings_file;
 use crate::window::{self, StartScreen, console};
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("screen").args(["solo", "host", "connect", "watch", "edit"])))]
-#[command(group(ArgGroup::new("local").args(["solo", "host"])))]
-#[command(group(ArgGroup::new("racing").args(["solo", "host", "connect"])))]
+#[command(group(ArgGroup::new("local").args(["solo", "host", "ghost"]).multiple(true)))]
+#[command(group(ArgGroup::new("racing").args(["solo", "host", "connect", "ghost"]).multiple(true)))]
 pub struct PlayArgs {
     /// With --solo or --host, the maps to race in turn
-    #[arg(value_name = "MAP", requires = "local")]
+    #[arg(value_name = "MAP", requires = "local", conflicts_with = "connect")]
     maps: Vec<OsString>,
     /// Play alone [default maps: the campaign]
     #[arg(long)]
@@ -76,6 +76,9 @@ pub struct PlayArgs {
     /// Save the last race as a replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Race the fastest run in a replay, as a ghost. With no MAP, on the replay's own
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["watch", "edit"])]
+    ghost: Option<PathBuf>,
     /// Print events on standard output, one JSON object a line
     #[arg(long)]
     json: bool,
@@ -122,6 +125,9 @@ impl PlayArgs {
         if self.solo || self.host {
             prompt::offer_lenient(&mut config, bundle)?;
         }
+        if let Some(path) = &self.ghost {
+            ghost::apply(path, &mut config, bundle)?;
+        }
         if self.headless {
             play_headless(config, bundle)?;
         } else {
@@ -142,7 +148,7 @@ impl PlayArgs {
                 "{path:?} is not a map's file; give one whose name ends in .cub"
             );
             Ok(StartScreen::Edit(path.clone()))
-        } else if self.solo || self.host || self.connect.is_some() {
+        } else if self.solo || self.host || self.connect.is_some() || self.ghost.is_some() {
             Ok(StartScreen::Play)
         } else {
             Ok(StartScreen::Menu)
@@ -166,6 +172,7 @@ impl PlayArgs {
             colour: settings.colour,
             pilot,
             ghost: settings.ghost,
+            replay_ghost: None,
             folders,
             game_name: None,
             host_password: password,

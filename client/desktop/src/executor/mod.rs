@@ -178,6 +178,10 @@ impl RequestExecutor {
             PlatformRequest::OpenReplay(path) => {
                 self.spawn(move || replays::open(path));
             }
+            PlatformRequest::OpenGhost(course) => {
+                let bundle = self.bundle;
+                self.spawn(move || replays::open_ghost(course, bundle));
+            }
             PlatformRequest::ListFolder(folder) => {
                 self.spawn(move || folders::list(&folder));
             }

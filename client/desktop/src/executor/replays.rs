@@ -4,6 +4,10 @@ use std::cmp::Reverse;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use cubrace_assets::bundle::AssetBundle;
+use cubrace_assets::bundled_ghosts;
+use cubrace_core::digest::Digest;
+use cubrace_core::replay::Replay;
 use cubrace_game::platform::{PlatformEvent, ReplaySummary, is_replay};
 use cubrace_native::replay_file;
 
@@ -35,4 +39,13 @@ pub fn summarise(paths: Vec<PathBuf>) -> PlatformEvent {
 pub fn open(path: PathBuf) -> PlatformEvent {
     let replay = replay_file::read(&path).map_err(describe);
     PlatformEvent::ReplayOpened { path, replay }
+}
+
+/// Reads the searched run of a bundled level.
+pub fn open_ghost(course: Digest, bundle: &'static AssetBundle) -> PlatformEvent {
+    let mut ghosts = bundled_ghosts(bundle).into_iter();
+    PlatformEvent::GhostOpened(match ghosts.find(|ghost| ghost.course == course) {
+        Some(ghost) => Replay::from_bytes(ghost.file).map_err(|error| error.to_string()),
+        None => Err("this course has none".into()),
+    })
 }

@@ -6,6 +6,7 @@ use cubrace_assets::LoadOptions;
 use cubrace_core::map::Rgb;
 use cubrace_core::protocol::Hello;
 use cubrace_core::text::{self, MAX_NAME_CHARS};
+use cubrace_game::pace::ReplayGhost;
 use cubrace_game::replica::GhostChoice;
 use cubrace_game::session::{ClientSession, HarnessOptions, Pilot};
 use cubrace_native::app_dirs::AppDirs;
@@ -25,6 +26,8 @@ pub struct SessionConfig {
     pub colour: Option<Rgb>,
     pub pilot: Pilot,
     pub ghost: GhostChoice,
+    /// The run from `--ghost`, for the window to show.
+    pub replay_ghost: Option<ReplayGhost>,
     pub folders: AppDirs,
     /// The name under which a host's game is listed. With none, the racer's.
     pub game_name: Option<String>,

@@ -13,15 +13,19 @@ mod shell;
 #[cfg(test)]
 mod tests;
 
+use std::cell::LazyCell;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use cubrace_assets::bundle::AssetBundle;
+use cubrace_assets::bundled_ghosts;
 use cubrace_core::replay::Replay;
 use cubrace_core::standings::DriverKind;
 use cubrace_game::app::{App, AppConfig, InitialScreen};
+use cubrace_game::medal::SearchedTimes;
 use cubrace_game::platform::{LocalGame, PlatformKind, RacerOptions, SessionTarget};
 use cubrace_game::settings::Settings;
 use cubrace_game::ui::{KeyNames, Typeface};
@@ -95,6 +99,7 @@ fn new_app(
             name: config.name.clone(),
             colour: config.colour,
             ghost: config.ghost,
+            replay_ghost: config.replay_ghost.clone(),
         },
         driver,
         is_unattended: config.json || driver != DriverKind::Person,
@@ -104,6 +109,7 @@ fn new_app(
         offers_vote: defaults.offers_vote,
         load_options: defaults.load_options,
         fresh_seed: maps::fresh_seed,
+        searched_times: searched_times(bundle),
         profiling_clock,
     };
     let screen = match screen {
@@ -113,6 +119,12 @@ fn new_app(
         StartScreen::Watch(replay) => InitialScreen::Watch(replay),
     };
     App::new(screen, app_config, Duration::ZERO)
+}
+
+/// The searched runs are read when the first time is asked for.
+fn searched_times(bundle: &'static AssetBundle) -> SearchedTimes {
+    let ghosts = LazyCell::new(move || bundled_ghosts(bundle));
+    Rc::new(move |course| Some(ghosts.iter().find(|ghost| ghost.course == course)?.time))
 }
 
 /// The time since the first call.

@@ -46,6 +46,7 @@ fn solo_config(grid: &str, home: &tempfile::TempDir) -> SessionConfig {
         colour: None,
         pilot: Pilot::Person,
         ghost: Default::default(),
+        replay_ghost: None,
         folders: AppDirs::in_folder(home.path().into()),
         game_name: None,
         host_password: None,

@@ -7,6 +7,7 @@ use cubrace_assets::bundle::AssetBundle;
 use cubrace_core::mode::SeriesFormat;
 use cubrace_core::standings::DriverKind;
 
+use crate::medal::SearchedTimes;
 use crate::menu::SetupDefaults;
 use crate::platform::{PlatformKind, PlatformRequest, RacerOptions};
 use crate::settings::{Settings, racer_name};
@@ -37,6 +38,7 @@ pub struct AppConfig {
     pub load_options: LoadOptions,
     /// Gives a random seed for a maze.
     pub fresh_seed: fn() -> u64,
+    pub searched_times: SearchedTimes,
     /// Gives the time since any fixed moment. Only the renderer reads it, to time its own stages.
     pub profiling_clock: fn() -> Duration,
 }
@@ -76,6 +78,7 @@ impl AppContext {
                 format: config.format,
                 offers_vote: config.offers_vote,
                 fresh_seed: config.fresh_seed,
+                searched_times: config.searched_times,
             },
         }
     }

@@ -18,7 +18,7 @@ pub struct OpenDialog {
 pub enum DialogAction {
     Nothing,
     /// Start this session, in place of one that failed.
-    Retry(LaunchRequest),
+    Retry(Box<LaunchRequest>),
     Leave,
     /// Give this command, as the host.
     Command(HostCommand),
@@ -177,7 +177,7 @@ impl OpenDialog {
         };
         Self {
             dialog,
-            on_yes: DialogAction::Retry(request),
+            on_yes: DialogAction::Retry(Box::new(request)),
         }
     }
 }

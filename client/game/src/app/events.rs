@@ -1,9 +1,8 @@
 //! What the app does with each of the platform's answers.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use cubrace_core::replay::Replay;
 use cubrace_core::text::capitalise;
 
 use super::dialogs::OpenDialog;
@@ -34,6 +33,7 @@ impl App {
             PlatformEvent::CopySaved(outcome) => self.on_file_saved(outcome),
             PlatformEvent::MapRead { path, source } => self.on_map_read(&path, source),
             PlatformEvent::ReplayOpened { path, replay } => self.on_replay_opened(&path, replay),
+            PlatformEvent::GhostOpened(replay) => self.on_ghost_opened(replay),
             PlatformEvent::CampaignLoaded(_)
             | PlatformEvent::ThumbnailDrawn { .. }
             | PlatformEvent::BestTimesRead(_)
@@ -101,21 +101,6 @@ impl App {
             }
             Err(error) => {
                 self.dialog = Some(OpenDialog::message("Nothing to open", capitalise(error)))
-            }
-        }
-    }
-
-    fn on_replay_opened(&mut self, path: &Path, replay: Result<Replay, String>) {
-        if self.opening_replay.as_deref() != Some(path) {
-            return;
-        }
-        self.opening_replay = None;
-        self.needs_drawing = true;
-        match replay {
-            Ok(replay) => self.show_replay(replay),
-            Err(error) => {
-                let title = "That replay does not open";
-                self.dialog = Some(OpenDialog::message(title, capitalise(error)));
             }
         }
     }

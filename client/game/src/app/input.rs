@@ -7,6 +7,7 @@ use super::play::{PlayExit, PlayScreen};
 use super::{App, FAST_POLL_TIME, GamepadState, Screen, TouchPhase};
 use crate::hud::PerfOverlay;
 use crate::menu::Menu;
+use crate::replay_viewer::RACE_CONTROL;
 use crate::settings::Control;
 use crate::sound::SoundEffect;
 use crate::ui::{Canvas, InputDevice, KeyCode, UiEvent};
@@ -117,6 +118,9 @@ impl App {
                 };
                 self.handle_ui_event(event);
             }
+            WindowInput::ButtonDown if self.is_pointing_at_race_button() => {
+                self.race_watched_replay()
+            }
             WindowInput::ButtonDown => {
                 self.is_dragging = true;
                 self.handle_ui_event(UiEvent::Click(self.pointer_in_frame()));
@@ -136,6 +140,16 @@ impl App {
 
     pub(super) fn pointer_in_frame(&self) -> [f32; 2] {
         self.pointer.map(|axis| axis * self.viewport.frame_scale)
+    }
+
+    fn is_pointing_at_race_button(&mut self) -> bool {
+        let scale = self.window_pixels_per_unit();
+        let mut buttons = self.ui_resources.touch_buttons.iter();
+        matches!(self.screen, Screen::Watch(_))
+            && self.dialog.is_none()
+            && buttons.any(|&(rect, control)| {
+                control == RACE_CONTROL && rect.scaled(scale).contains(self.pointer)
+            })
     }
 
     fn handle_field_edit(&mut self, index: usize, text: String, key: Option<KeyCode>) {
@@ -247,6 +261,7 @@ impl App {
         let exit = match &mut self.screen {
             Screen::Menu => None,
             Screen::Play(play) => play.press_key(key, control, &mut self.context.settings),
+            Screen::Watch(_) if control == RACE_CONTROL => return self.race_watched_replay(),
             Screen::Watch(viewer) => {
                 viewer.handle_control(control);
                 (control == Control::Leave).then_some(PlayExit::Leave)

@@ -22,6 +22,7 @@ mod input;
 mod navigation;
 mod own_map;
 mod play;
+mod replays;
 mod touch;
 mod view_options;
 mod viewport;
@@ -56,6 +57,7 @@ use editing::Editing;
 use full_screen::FullScreenState;
 use own_map::OwnMap;
 use play::PlayScreen;
+use replays::ReplayUse;
 use touch::FingerRole;
 use viewport::Viewport;
 
@@ -100,7 +102,7 @@ pub struct App {
     /// The withheld images that the current session has given a notice of.
     announced_images: HashSet<String>,
     /// The replay that is being read, unless the player has since gone elsewhere.
-    opening_replay: Option<PathBuf>,
+    opening_replay: Option<(PathBuf, ReplayUse)>,
     /// It covers every screen.
     editing: Option<Box<Editing>>,
     /// It takes the menu's place.
@@ -194,6 +196,7 @@ impl App {
             Screen::Play(play) => {
                 let (events, has_changed) = play.refresh(now);
                 play.update_coach(&mut self.context.settings);
+                self.requests.extend(play.update_ghost());
                 self.requests
                     .extend(play.take_board_link().map(PlatformRequest::OpenLink));
                 self.viewport

@@ -10,6 +10,7 @@ use cubrace_room::PlaylistItem;
 
 use super::dialogs::{DialogAction, OpenDialog};
 use super::play::{PlayExit, PlayScreen};
+use super::replays::ReplayUse;
 use super::{App, Screen};
 use crate::menu::{DialogAnswer, Menu, MenuChoice};
 use crate::platform::{
@@ -81,7 +82,11 @@ impl App {
                 return;
             }
             MenuChoice::Watch(path) => {
-                self.open_replay(path);
+                self.open_replay(path, ReplayUse::Watch);
+                return;
+            }
+            MenuChoice::RaceReplay(path) => {
+                self.open_replay(path, ReplayUse::Race);
                 return;
             }
             MenuChoice::Edit => {
@@ -97,7 +102,7 @@ impl App {
     }
 
     /// A solo game with the default options, and no maps yet.
-    fn solo_game(&self) -> LocalGame {
+    pub(super) fn solo_game(&self) -> LocalGame {
         let defaults = &self.context.defaults;
         LocalGame {
             load_options: self.context.load_options.clone(),
@@ -128,7 +133,7 @@ impl App {
             return;
         }
         if is_replay(&path) {
-            self.open_replay(path);
+            self.open_replay(path, ReplayUse::Watch);
         } else {
             self.apply_settings();
             let maps = vec![PlaylistItem::Argument(path.clone().into())];
@@ -200,7 +205,7 @@ impl App {
                 {
                     game.password = password;
                 }
-                self.request_session(request);
+                self.request_session(*request);
             }
             // Nothing is left on the screen.
             _ if self.menu.is_none()
@@ -256,7 +261,7 @@ impl App {
 
     /// Shows the session that the platform has started for `request`.
     pub fn attach_session(&mut self, request: LaunchRequest, session: Box<dyn SessionHandle>) {
-        let play = PlayScreen::new(session, request, self.context.is_person, self.now);
+        let play = PlayScreen::new(session, request, &self.context, self.now);
         self.show(Screen::Play(Box::new(play)));
     }
 
@@ -274,15 +279,10 @@ impl App {
         self.quits_at = None;
     }
 
-    fn request_session(&mut self, request: LaunchRequest) {
+    pub(super) fn request_session(&mut self, request: LaunchRequest) {
         // The old session is left first, so that the new one can wait for it to free its port.
         self.close_screen();
         self.requests.push(PlatformRequest::StartSession(request));
-    }
-
-    fn open_replay(&mut self, path: PathBuf) {
-        self.opening_replay = Some(path.clone());
-        self.requests.push(PlatformRequest::OpenReplay(path));
     }
 
     fn leave_or_ask(&mut self) {

@@ -86,8 +86,11 @@ fn draw_title(canvas: &mut Canvas, view: &RaceView, author: Option<&str>) {
     if let Some(author) = author {
         details.push(format!("by {author}"));
     }
-    if let Some(par) = round.par {
-        details.push(format!("Gold in {}", Medal::Gold.target_time(par)));
+    if let Some(gold) = view
+        .medal_times()
+        .and_then(|times| times.target(Medal::Gold))
+    {
+        details.push(format!("Gold in {gold}"));
     }
     canvas.label(
         &details.join("  ·  "),

@@ -12,6 +12,8 @@ use crate::view::{PlayerRole, RacePhase, RaceView, cell_ahead};
 
 /// The seconds left at which a countdown turns red.
 const URGENT_SECONDS: f32 = 5.0;
+/// How long a split is on show.
+const SPLIT_DISPLAY_MS: u64 = 2500;
 
 pub fn draw(canvas: &mut Canvas, context: HudContext) {
     let view = context.view;
@@ -29,7 +31,8 @@ pub fn draw(canvas: &mut Canvas, context: HudContext) {
     }
 }
 
-/// Draws the race's clock, and under it a tour's count of `flags`, the ghost's time and any countdowns.
+/// Draws the race's clock, and under it the gap to the ghost, a tour's count of `flags`, the ghost's time,
+/// any countdowns and the latest split.
 fn draw_clocks(canvas: &mut Canvas, view: &RaceView, flags: usize) {
     let mut column = HudLayout::new(canvas).clocks;
     let has_finished = matches!(view.role, PlayerRole::Finished { .. });
@@ -43,6 +46,18 @@ fn draw_clocks(canvas: &mut Canvas, view: &RaceView, flags: usize) {
     let style = TextStyle::bold(24.0).colour(colour).centred();
     canvas.label(&view.clock.to_string(), rect.inset(-8.0, 0.0), style);
 
+    if let Some(gap) = view.ghost_gap
+        && view.phase == RacePhase::Racing
+    {
+        let rect = add_clock_box(canvas, &mut column, 28.0);
+        let (text, colour) = signed_gap(gap.millis);
+        let style = TextStyle::bold(19.0).centred();
+        if gap.is_on_line {
+            canvas.label(&text, rect, style.colour(colour));
+        } else {
+            canvas.label(&format!("({text})"), rect, style.colour(Colour::MUTED));
+        }
+    }
     if flags > 0 {
         let rect = add_clock_box(canvas, &mut column, 24.0);
         draw_readout(
@@ -107,6 +122,40 @@ fn draw_clocks(canvas: &mut Canvas, view: &RaceView, flags: usize) {
         let fraction = seconds / Tick(LEVER_TICKS).as_seconds() as f32;
         canvas.progress_bar(rect.cut_top(4.0, 0.0), fraction, colour);
     }
+
+    // It comes and goes, so it is last, and moves nothing.
+    if let Some(split) = view.last_split
+        && !has_finished
+        && view.clock.0 < split.time.0 + SPLIT_DISPLAY_MS
+    {
+        let gap = split.gap().map(signed_gap);
+        let mut rect = add_clock_box(canvas, &mut column, if gap.is_some() { 42.0 } else { 24.0 });
+        let name = format!("{}%", split.percent);
+        draw_readout(
+            canvas,
+            rect.cut_top(24.0, -4.0),
+            &name,
+            &split.time.to_string(),
+            Colour::CYAN,
+        );
+        if let Some((text, colour)) = gap {
+            draw_readout(canvas, rect.with_height(20.0), "SPLIT", &text, colour);
+        }
+    }
+}
+
+/// A gap of so many milliseconds behind the ghost as signed seconds, such as "+0.42", and its colour.
+pub fn signed_gap(millis: i64) -> (String, Colour) {
+    let hundredths = (millis.unsigned_abs() + 5) / 10;
+    let (sign, colour) = match millis {
+        _ if hundredths == 0 => ("", Colour::CREAM),
+        ..0 => ("−", Colour::MINT),
+        _ => ("+", Colour::CORAL),
+    };
+    (
+        format!("{sign}{}.{:02}", hundredths / 100, hundredths % 100),
+        colour,
+    )
 }
 
 /// Cuts a box off the top of `column`, draws its background, and returns the space within it.

@@ -32,7 +32,7 @@ use cubrace_core::map::Map;
 use cubrace_core::sim::RaceEvent;
 use cubrace_render::Renderer;
 
-pub use dashboard::obstacle_hint;
+pub use dashboard::{obstacle_hint, signed_gap};
 pub use layout::HudLayout;
 pub use notices::{Notices, describe_ghost_gap};
 pub use perf_overlay::{FrameCost, PerfOverlay};

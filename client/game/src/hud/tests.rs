@@ -124,7 +124,21 @@ fn every_event_shows_and_then_goes() {
 
 #[test]
 fn every_state_of_the_race_shows_and_fits_any_window() {
-    let states: [fn(&mut RaceView); 7] = [
+    let states: [fn(&mut RaceView); 9] = [
+        |view| {
+            view.ghost_gap = Some(crate::pace::GhostGap {
+                millis: -420,
+                is_on_line: true,
+            })
+        },
+        |view| {
+            view.last_split = Some(crate::pace::Split {
+                percent: 25,
+                time: Millis(0),
+                position: Default::default(),
+                ghost_time: Some(Millis(9)),
+            })
+        },
         |view| {
             view.phase = RacePhase::Countdown {
                 left: Duration::from_secs(2),
@@ -195,4 +209,10 @@ fn places_have_their_english_endings() {
         [1, 2, 3, 4, 11, 22, 113].map(standings::ordinal),
         ["1st", "2nd", "3rd", "4th", "11th", "22nd", "113th"]
     );
+}
+
+#[test]
+fn a_gap_has_a_sign_unless_it_rounds_to_nothing() {
+    let gaps = [-1995, -4, 5, 61_230].map(|millis| signed_gap(millis).0);
+    assert_eq!(gaps, ["−2.00", "0.00", "+0.01", "+61.23"]);
 }

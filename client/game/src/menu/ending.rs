@@ -39,7 +39,7 @@ pub fn show(form: &mut Form, campaign: &Campaign) -> Option<PageAction> {
     let medals_rect = layout
         .body
         .cut_top(150.0, 12.0)
-        .centred_within(452.0, 150.0);
+        .centred_within(560.0, 150.0);
     draw_medal_counts(canvas, medals_rect, campaign);
     let best_times = campaign.levels.iter().filter_map(|level| level.best);
     let total = Millis(best_times.map(|best| best.0).sum());
@@ -57,14 +57,18 @@ pub fn show(form: &mut Form, campaign: &Campaign) -> Option<PageAction> {
 fn title_and_advice(campaign: &Campaign) -> (&'static str, String) {
     let level_count = campaign.levels.len();
     let unfinished = level_count - campaign.finished_count();
+    let platinum = campaign.medal_count(Medal::Platinum);
     if unfinished > 0 {
         let advice = format!(
             "You have {} still to finish.",
             pluralise(unfinished, "level")
         );
         ("That was the last level!", advice)
-    } else if campaign.medal_count(Medal::Gold) == level_count {
+    } else if platinum == level_count {
         let advice = "Nothing is left to beat but your friends. Host a game.";
+        ("Platinum on every level!", advice.into())
+    } else if platinum + campaign.medal_count(Medal::Gold) == level_count {
+        let advice = "Each level has a Platinum ghost. Learn its line.";
         ("Gold on every level!", advice.into())
     } else {
         let advice = "Your ghost now waits on every level. Chase it for gold.";
@@ -73,10 +77,14 @@ fn title_and_advice(campaign: &Campaign) -> (&'static str, String) {
 }
 
 fn draw_medal_counts(canvas: &mut Canvas, rect: Rect, campaign: &Campaign) {
-    for (medal, mut slot) in Medal::ALL.into_iter().zip(rect.grid(3, 1, 0.0)) {
+    for (medal, mut slot) in Medal::ALL
+        .into_iter()
+        .zip(rect.grid(Medal::ALL.len(), 1, 0.0))
+    {
         let count = campaign.medal_count(medal);
         let opacity = if count > 0 { 1.0 } else { 0.25 };
-        let medal_rect = slot.cut_top(110.0, 0.0).centred(110.0, 110.0);
+        let side = slot.width.min(110.0);
+        let medal_rect = slot.cut_top(110.0, 0.0).centred(side, side);
         canvas.bundled_image(medal.image_name(), medal_rect, opacity);
         let style = TextStyle::display(26.0).centred();
         canvas.label(&format!("× {count}"), slot, style);

@@ -58,6 +58,8 @@ pub enum MenuChoice {
     Join(String),
     /// Watch this replay.
     Watch(PathBuf),
+    /// Race the fastest run in this replay.
+    RaceReplay(PathBuf),
     /// In a browser, join the game that the page came from.
     JoinOwnServer {
         spectate: bool,
@@ -176,7 +178,9 @@ impl Menu {
         }
         self.has_changed = true;
         match (event, &mut self.page) {
-            (PlatformEvent::CampaignLoaded(courses), _) => self.campaign.set_levels(courses),
+            (PlatformEvent::CampaignLoaded(courses), _) => self
+                .campaign
+                .set_levels(courses, &self.defaults.searched_times),
             (PlatformEvent::ThumbnailDrawn { level, picture }, _) => {
                 self.campaign.set_thumbnail(level, picture);
             }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use super::page_layout::{NOTE_STYLE, PageLayout};
+use super::page_layout::{GAP, NOTE_STYLE, PageLayout};
 use super::{MenuChoice, PageAction};
 use crate::platform::{PlatformRequest, ReplaySummary};
 use crate::ui::{Colour, Form, TextStyle};
@@ -76,11 +76,16 @@ impl ReplaysPage {
         self.first_listed = listed.start;
         let mut action = None;
         for path in &paths[listed] {
-            let row = layout.next_row();
+            let mut row = layout.next_row();
+            let race_rect = row.cut_right(layout.shape.pick(110.0, 110.0, 64.0), GAP);
             if form.card(row).pressed {
                 action = Some(PageAction::Choose(MenuChoice::Watch(path.clone())));
             }
             if let Some(summary) = self.summaries.get(path) {
+                let label = layout.shape.pick("Race this", "Race this", "Race");
+                if summary.has_finish && form.button(race_rect, label) {
+                    action = Some(PageAction::Choose(MenuChoice::RaceReplay(path.clone())));
+                }
                 let mut rest = row.inset(14.0, 0.0);
                 form.canvas.label(
                     &summary.detail,
@@ -94,7 +99,7 @@ impl ReplaysPage {
         let back = layout.back_button(form);
         if !layout.shape.is_phone() {
             form.canvas.label(
-                "Drop any replay on the window to watch it.",
+                "Drop any replay on the window to watch it or race it.",
                 layout.footer,
                 NOTE_STYLE.right_aligned(),
             );

@@ -151,7 +151,12 @@ fn show_general(form: &mut Form, body: Rect, settings: &mut Settings) {
         DEFAULT_NAME,
     );
     colour_choice(form, row(), &mut settings.colour);
-    let ghosts = [GhostChoice::None, GhostChoice::Own, GhostChoice::Record];
+    let ghosts = [
+        GhostChoice::None,
+        GhostChoice::Own,
+        GhostChoice::Record,
+        GhostChoice::Platinum,
+    ];
     form.choice(
         row(),
         "Ghost",
@@ -160,6 +165,7 @@ fn show_general(form: &mut Form, body: Rect, settings: &mut Settings) {
             GhostChoice::None => "None".into(),
             GhostChoice::Own => "My best".into(),
             GhostChoice::Record => "The record".into(),
+            GhostChoice::Platinum => "Platinum, or my best".into(),
         },
     );
     slider(

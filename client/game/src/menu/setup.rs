@@ -8,6 +8,7 @@ use cubrace_room::PlaylistItem;
 use super::page_layout::{NOTE_STYLE, PageLayout};
 use super::{MenuChoice, PageAction};
 
+use crate::medal::SearchedTimes;
 use crate::platform::PlatformKind;
 
 use crate::ui::{Form, Rect};
@@ -35,6 +36,7 @@ pub struct SetupDefaults {
     pub offers_vote: bool,
     /// Gives a random seed for a maze.
     pub fresh_seed: fn() -> u64,
+    pub searched_times: SearchedTimes,
 }
 
 /// The page that starts a solo race in a generated maze.

@@ -40,6 +40,7 @@ impl TestMenu {
             format: Default::default(),
             offers_vote: false,
             fresh_seed: || FRESH_SEED,
+            searched_times: std::rc::Rc::new(|_| None),
         };
         Self {
             menu: Menu::new(defaults),

@@ -86,6 +86,8 @@ pub enum PlatformRequest {
     SummariseReplays(Vec<PathBuf>),
     /// Read a replay that was listed or dropped. Answered by [`PlatformEvent::ReplayOpened`].
     OpenReplay(PathBuf),
+    /// Read the searched run of the bundled level that has this course. Answered by [`PlatformEvent::GhostOpened`].
+    OpenGhost(Digest),
     /// Answered by [`PlatformEvent::Editor`].
     Editor(EditorRequest),
     /// Answered by [`PlatformEvent::MapRead`].
@@ -150,6 +152,7 @@ pub enum PlatformEvent {
         path: PathBuf,
         replay: Result<Replay, String>,
     },
+    GhostOpened(Result<Replay, String>),
 }
 
 /// A map's file, and what the player said about it last time.
@@ -218,6 +221,8 @@ pub struct ReplaySummary {
     pub title: String,
     /// Who won, and in what time. Empty if nobody finished.
     pub detail: String,
+    /// Whether anybody finished, so that it can be raced.
+    pub has_finish: bool,
 }
 
 impl ReplaySummary {
@@ -235,6 +240,7 @@ impl ReplaySummary {
         Self {
             path,
             title: replay.map_name.clone(),
+            has_finish: !detail.is_empty(),
             detail,
         }
     }
@@ -245,6 +251,7 @@ impl ReplaySummary {
         Self {
             title: text::sanitise(&file_name, MAX_LINE_CHARS),
             detail: "cannot be read".into(),
+            has_finish: false,
             path,
         }
     }

@@ -10,6 +10,7 @@ use cubrace_core::protocol::DisconnectReason;
 use cubrace_core::sim::Buttons;
 use cubrace_room::PlaylistItem;
 
+use crate::pace::ReplayGhost;
 use crate::replica::{ButtonPress, GhostChoice, PlayerCommand};
 use crate::session::SessionStatus;
 use crate::view::{FeedbackEvent, RaceView};
@@ -28,6 +29,8 @@ pub struct RacerOptions {
     /// With none, the room picks one.
     pub colour: Option<Rgb>,
     pub ghost: GhostChoice,
+    /// On its own course, it takes the place of that ghost.
+    pub replay_ghost: Option<ReplayGhost>,
 }
 
 /// Where a session's server is.

@@ -24,6 +24,8 @@ use crate::settings::Control;
 use crate::view::{FeedbackEvent, PlayerRole, RacePhase, RaceView};
 use seeker::ReplaySeeker;
 
+/// The control that races the run being watched.
+pub const RACE_CONTROL: Control = Control::Respawn;
 const SPEEDS: [f64; 7] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const DEFAULT_SPEED_INDEX: usize = 3;
 /// How far one press of a seek key moves.
@@ -80,6 +82,10 @@ impl ReplayViewer {
         };
         viewer.advance(Duration::ZERO);
         viewer
+    }
+
+    pub fn replay(&self) -> &Replay {
+        &self.seeker.replay
     }
 
     /// Whether the picture changes by itself, because the replay is playing or seeking.
@@ -158,7 +164,7 @@ impl ReplayViewer {
     }
 
     /// The index of the racer whom the camera follows.
-    fn followed_racer(&self) -> usize {
+    pub fn followed_racer(&self) -> usize {
         self.seeker.replay.recording.placings[self.followed_placing].racer
     }
 

@@ -3,7 +3,7 @@
 use cubrace_core::standings::StandingLine;
 use cubrace_core::time::{Millis, Tick};
 
-use super::{ReplayViewer, SPEEDS};
+use super::{RACE_CONTROL, ReplayViewer, SPEEDS};
 use crate::hud::standings;
 use crate::settings::Control::*;
 use crate::ui::{
@@ -46,6 +46,16 @@ impl ReplayViewer {
             }
         });
 
+        let placings = &self.replay().recording.placings;
+        let race_rect = Rect::new(bar.right() - 124.0, bar.y - 42.0, 124.0, 36.0);
+        if placings.iter().any(|placing| placing.time.is_some()) {
+            canvas.hint_strip(
+                &[labels.hint(&[RACE_CONTROL], "Race this")],
+                race_rect.centre(),
+            );
+            // The mouse is free here, so it can press it too.
+            canvas.touch_button(race_rect, RACE_CONTROL);
+        }
         self.draw_title(canvas, title);
         self.draw_play_button(canvas, play_button);
         let progress = (self.time / self.length().max(1.0)) as f32;

@@ -5,6 +5,7 @@ use cubrace_core::sim::Buttons;
 use cubrace_core::text::{self, MAX_LINE_CHARS};
 
 use super::Replica;
+use crate::pace::ReplayGhost;
 
 /// The state of the keys and the mouse, which is sampled once a tick.
 #[derive(Clone, Copy, Debug, Default)]
@@ -54,6 +55,8 @@ pub enum PlayerCommand {
     Vote(u8),
     /// Stop or restart the clock. It has effect only in solo play.
     Pause(bool),
+    /// Race this ghost whenever its course is on, or go back to the usual one.
+    SetGhost(Option<ReplayGhost>),
     /// A command that only the room's host may give.
     Host(HostCommand),
 }
@@ -77,6 +80,7 @@ impl Replica {
             PlayerCommand::Retry => self.retry(),
             PlayerCommand::Vote(option) => self.vote(option),
             PlayerCommand::Pause(paused) => self.controls.paused = paused,
+            PlayerCommand::SetGhost(ghost) => self.replay_ghost = ghost,
             PlayerCommand::Host(command) => self.send(ClientMessage::Host(command)),
         }
     }

@@ -9,6 +9,7 @@ use cubrace_core::solver::Route;
 use cubrace_room::course::Course;
 
 use super::{ConfirmedEvent, Replica, ReplicaOutput};
+use crate::pace::{RunTracker, SplitGates};
 
 /// A level that is ready to race on.
 #[derive(Clone)]
@@ -16,7 +17,7 @@ pub struct UnpackedLevel {
     /// The hash of its package.
     pub digest: Digest,
     pub level: Arc<Level>,
-    /// The way to the goal. Only an autopilot needs it.
+    /// The way to the goal. Only an autopilot and the splits need it.
     pub route: Option<Route>,
 }
 
@@ -52,6 +53,9 @@ impl Replica {
             return;
         }
         race.level = Some(unpacked.level.clone());
+        let route = unpacked.route.as_ref();
+        let gates = route.and_then(|route| SplitGates::new(unpacked.level.map(), route));
+        race.run = RunTracker::new(gates.map(Arc::new));
         self.input.start_race(&unpacked);
         if race.resume_at.is_none() {
             self.controls.look = unpacked.level.map().start().heading.degrees();

@@ -263,6 +263,7 @@ impl Replica {
             return;
         }
         race.results = Some(results.clone());
+        race.run_report = race.best_run().map(|run| Arc::new(run.report()));
         // The message with the player's place may have been lost with a connection.
         let own_id = race.own_id;
         if !race.is_time_attack()
@@ -292,7 +293,7 @@ impl Replica {
         {
             race.pending_ghost = match self.ghost_choice {
                 GhostChoice::None => None,
-                GhostChoice::Own => own,
+                GhostChoice::Own | GhostChoice::Platinum => own,
                 GhostChoice::Record => record,
             };
             if let Some(ghost) = race.pending_ghost.clone() {

@@ -38,6 +38,7 @@ pub use interpolation::interpolate_pose;
 pub use levels::UnpackedLevel;
 pub use output::{ConfirmedEvent, DoorState, ReplicaOutput};
 
+use crate::pace::ReplayGhost;
 use crate::view::{ChatLine, FeedbackEvent};
 use clock::ClockSync;
 use levels::PrefetchedLevel;
@@ -67,6 +68,8 @@ pub struct Replica {
     pub awaits_art: bool,
     input: Box<dyn InputProvider>,
     ghost_choice: GhostChoice,
+    /// On its course, it takes the place of any ghost from the server.
+    replay_ghost: Option<ReplayGhost>,
     welcome: Option<Welcome>,
     members: Arc<BTreeMap<RacerId, RoomMember>>,
     chat: Arc<VecDeque<ChatLine>>,
@@ -93,6 +96,7 @@ impl Replica {
             awaits_art: false,
             input,
             ghost_choice,
+            replay_ghost: None,
             welcome: None,
             members: Arc::default(),
             chat: Arc::default(),
@@ -200,6 +204,7 @@ impl Replica {
                 controls: &mut self.controls,
                 feedback: &mut self.feedback,
                 has_rivals,
+                replay_ghost: self.replay_ghost.as_ref(),
             };
             race.advance(now, &self.clock, &mut player);
         }

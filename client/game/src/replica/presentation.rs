@@ -41,7 +41,8 @@ impl Replica {
         view.best_time = race.best_time.filter(|_| race.is_time_attack());
         view.is_retry = race.origin > Tick(0);
         view.vote = race.vote.clone();
-        view.ghost_time = race.ghost.as_ref().map(|ghost| ghost.time());
+        view.ghost_time = race.run.ghost().map(|ghost| ghost.time());
+        view.run_report = race.run_report.clone();
         if let Some(deadline) = race.standings.deadline {
             view.time_left = Some(ticks_to_duration(
                 deadline.since(race.origin) as f64 - race.own_time,
@@ -141,9 +142,13 @@ impl Replica {
             pose.heading = self.controls.look;
         }
         view.scene.camera.pose = pose;
-        if let Some(ghost) = &race.ghost {
-            view.scene.entities.extend(ghost.entity(fraction));
+        if let Some(ghost) = race.run.ghost() {
+            view.scene
+                .entities
+                .extend(ghost.entity(prediction.tick(), fraction));
         }
+        view.ghost_gap = race.run.gap();
+        view.last_split = race.run.splits().next_back();
         view.scene.add_racer_state(racer, fraction);
         let world_time = prediction.tick().0 as f64 - 1.0 + fraction;
         view.show_world(&prediction.predicted.world, world_time);

@@ -8,6 +8,7 @@ use cubrace_core::map::Level;
 use cubrace_core::protocol::LevelPackage;
 use cubrace_core::solver;
 
+use crate::pace::SplitGates;
 use crate::replica::UnpackedLevel;
 
 /// A platform's cache of downloaded levels.
@@ -24,7 +25,7 @@ pub struct LevelJob {
     pub(super) digest: Digest,
     /// The download, which matches `digest`. None to look in the cache.
     pub(super) download: Option<LevelPackage>,
-    /// Whether to solve the map too, for an autopilot.
+    /// Whether to solve the map whatever its size, for an autopilot.
     pub(super) needs_route: bool,
 }
 
@@ -104,7 +105,7 @@ impl LevelJob {
 
     fn unpack(&self, package: &LevelPackage) -> Result<UnpackedLevel, DecodeError> {
         let level = package.unpack()?;
-        let route = if self.needs_route {
+        let route = if self.needs_route || SplitGates::fit(level.map()) {
             solver::find_route(level.map())
         } else {
             None

@@ -1,5 +1,7 @@
 //! What the page first shows, going by its URL and by any seat that the tab had.
 
+use std::rc::Rc;
+
 use cubrace_assets::{LoadOptions, TourChoice};
 use cubrace_core::standings::DriverKind;
 use cubrace_game::app::{App, AppConfig, InitialScreen};
@@ -8,7 +10,7 @@ use cubrace_game::settings::racer_name;
 use cubrace_game::ui::{InputDevice, KeyNames, Typeface};
 use cubrace_room::PlaylistItem;
 
-use crate::bundle::BUNDLE;
+use crate::bundle::{BUNDLE, searched_time};
 use crate::options::{UrlOptions, is_set};
 use crate::page;
 use crate::storage::{seat, settings};
@@ -59,6 +61,7 @@ pub fn new_app(options: &UrlOptions, typeface: Typeface) -> App {
             name: racer_name(name.unwrap_or(&settings.name)),
             colour: settings.colour,
             ghost: settings.ghost,
+            replay_ghost: None,
         },
         settings,
         driver,
@@ -69,6 +72,7 @@ pub fn new_app(options: &UrlOptions, typeface: Typeface) -> App {
         offers_vote: false,
         load_options: load_options.clone(),
         fresh_seed: page::fresh_seed,
+        searched_times: Rc::new(searched_time),
         profiling_clock: page::now,
     };
     App::new(screen, config, page::now())

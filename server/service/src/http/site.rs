@@ -10,6 +10,7 @@ use std::sync::OnceLock;
 
 use bytes::Bytes;
 use cubrace_assets::bundle::AssetBundle;
+use cubrace_assets::bundled_ghosts;
 use cubrace_core::digest::Digest;
 use flate2::Compression;
 use flate2::read::GzDecoder;
@@ -89,6 +90,18 @@ impl WebSite {
             art_hashes.insert(name, hash);
         }
 
+        // The page is told each searched run's time, and fetches the run only to race it.
+        let mut ghosts = BTreeMap::new();
+        for ghost in bundled_ghosts(bundle) {
+            let hash = short_hash(ghost.file);
+            let file = SiteFile::new("application/octet-stream", ghost.file, false);
+            files.insert(format!("ghosts/{hash}.replay"), file);
+            ghosts.insert(
+                format!("{:.16}", ghost.course),
+                json!({ "time": ghost.time, "hash": hash }),
+            );
+        }
+
         // The code is in one folder, so that its modules can name each other plainly.
         let code: Vec<_> = files_below(&bundle.web)
             .into_iter()
@@ -108,7 +121,7 @@ impl WebSite {
         }
 
         // No name can end the script element that this is in.
-        let config = json!({ "game": game_name, "art": art_hashes })
+        let config = json!({ "game": game_name, "art": art_hashes, "ghosts": ghosts })
             .to_string()
             .replace('<', "\\u003c");
         let template = bundle

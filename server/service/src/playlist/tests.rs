@@ -15,6 +15,7 @@ static BUNDLE: AssetBundle = AssetBundle {
         &[DirEntry::File(File::new("01-first.cub", PLAIN.as_bytes()))],
     ),
     web: Dir::new("", &[]),
+    ghosts: Dir::new("", &[]),
     textures: &Dir::new("", &[DirEntry::File(File::new("a.png", b""))]),
 };
 

@@ -108,6 +108,8 @@ pub struct RoundInfo {
     #[serde(deserialize_with = "crate::text::deserialize_line")]
     pub name: String,
     pub level: LevelInfo,
+    /// The hash that its records are kept under.
+    pub course: Digest,
     pub par: Option<Millis>,
     /// Whether the server's playlist starts over after this map.
     pub is_last: bool,

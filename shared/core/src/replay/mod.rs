@@ -21,7 +21,7 @@ mod golden_tests;
 mod tests;
 
 pub use file::{Replay, ReplayError};
-pub use path::RacerPath;
+pub use path::{PathBuilder, RacerPath};
 pub use playback::Playback;
 pub use recording::{RecordedRacer, Recording, SeenCount};
 pub use track::InputTrack;

@@ -252,15 +252,16 @@ fn a_path_runs_up_to_a_portal_and_on_from_its_exit() {
         track.push(Some(Input::holding(Buttons::FORWARD, map.start().heading)));
     }
     let recording = Recording::solo(profile(), track, Millis(0));
-    let columns = |max_cells| -> Vec<Vec<i32>> {
-        let stretches = recording.path(&map, 0, max_cells).segments;
-        stretches
+    let ends = |max_points| -> Vec<[i32; 2]> {
+        let tenths = |point: &crate::geometry::Point| (point.in_cells()[0] * 10.0) as i32;
+        let segments = recording.path(&map, 0, max_points).segments;
+        let ends = segments
             .iter()
-            .map(|segment| segment.iter().map(|cell| cell.x).collect())
-            .collect()
+            .map(|segment| [&segment[0], &segment[segment.len() - 1]]);
+        ends.map(|ends| ends.map(tenths)).collect()
     };
-    assert_eq!(columns(100), [[1, 2, 3], [5, 6, 7]]);
-    assert_eq!(columns(2), [[1, 2]]);
+    assert_eq!(ends(100), [[15, 29], [52, 71]]);
+    assert_eq!(ends(1), [[15, 15]]);
 }
 
 #[test]

@@ -241,6 +241,10 @@ impl PlayScreen {
             }
             RaceMenuAction::Confirm(command) => return Some(PlayExit::Confirm(command)),
             RaceMenuAction::ChooseMode => self.pause_menu = Some(PauseMenu::at_mode()),
+            RaceMenuAction::SwitchGhost => {
+                self.ghosts.switch();
+                self.command_as_host(HostCommand::Restart);
+            }
             RaceMenuAction::OpenBoard => self.wants_board = true,
             RaceMenuAction::Resume => self.set_paused(false),
             RaceMenuAction::Ending => return Some(PlayExit::Ending),

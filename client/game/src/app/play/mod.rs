@@ -2,6 +2,7 @@
 //! drawn over it.
 
 mod controls;
+mod ghost_picker;
 mod held_keys;
 mod overlay;
 mod status_line;
@@ -14,10 +15,12 @@ use cubrace_core::protocol::{HostCommand, RoomMember};
 use cubrace_core::standings::DriverKind;
 
 use super::GamepadState;
+use super::context::AppContext;
 use crate::coach::Coach;
 use crate::hud::touch_controls::TouchStick;
 use crate::menu::race::{PanelState, PauseMenu, podium};
-use crate::platform::{LaunchRequest, LocalGame, SessionHandle, SessionTarget};
+use crate::pace::ReplayGhost;
+use crate::platform::{LaunchRequest, LocalGame, PlatformRequest, SessionHandle, SessionTarget};
 use crate::replica::PlayerCommand;
 use crate::session::{ConnectionState, SessionStatus};
 use crate::settings::Settings;
@@ -25,6 +28,7 @@ use crate::ui::{Focus, InputDevice, KeyCode};
 use crate::view::{FeedbackEvent, PlayerRole, RacePhase, RaceView};
 use crate::{finish_camera, start_grid};
 pub use controls::{DEGREES_PER_COUNT, TURN_DEGREES_PER_SECOND};
+use ghost_picker::{GhostChange, GhostPicker};
 pub use held_keys::HeldKeys;
 
 /// How long the results wait, so that the finish is seen before they cover it.
@@ -52,6 +56,7 @@ pub struct PlayScreen {
     /// How much longer the list of controls is on show. None until the settings have been asked.
     help_left: Option<Duration>,
     coach: Coach,
+    ghosts: GhostPicker,
     pause_menu: Option<PauseMenu>,
     /// The line of chat that is being typed.
     chat_draft: Option<String>,
@@ -88,14 +93,15 @@ impl PlayScreen {
     pub fn new(
         session: Box<dyn SessionHandle>,
         request: LaunchRequest,
-        is_person: bool,
+        context: &AppContext,
         now: Duration,
     ) -> Self {
         let screen = Self {
+            ghosts: GhostPicker::new(&request.racer, context.defaults.searched_times.clone()),
             wants_board: matches!(&request.target, SessionTarget::Local(game) if game.opens_board),
             session,
             request,
-            is_person,
+            is_person: context.is_person,
             view: RaceView::default(),
             status: SessionStatus::default(),
             held_keys: HeldKeys::default(),
@@ -117,6 +123,11 @@ impl PlayScreen {
         };
         if screen.local_game().is_some_and(|game| game.holds_lobby) {
             screen.command_as_host(HostCommand::Hold(true));
+        }
+        if let Some(ghost) = &screen.request.racer.replay_ghost {
+            screen
+                .session
+                .command(PlayerCommand::SetGhost(Some(ghost.clone())));
         }
         screen
     }
@@ -143,6 +154,9 @@ impl PlayScreen {
         // Only a host is asked: solo play sends nothing, and a guest has nothing to send.
         if !self.is_hosting() {
             status.withheld_images.clear();
+        }
+        if let Some(round) = &view.round {
+            view.searched_time = self.ghosts.set_course(round.course);
         }
         let is_same_phase = discriminant(&view.phase) == discriminant(&self.view.phase);
         if !is_same_phase {
@@ -182,6 +196,22 @@ impl PlayScreen {
 
     fn can_restart(&self) -> bool {
         self.is_solo() || self.view.is_time_attack()
+    }
+
+    /// Gives the session the ghost that is wanted now, or returns the request that will load it.
+    pub fn update_ghost(&mut self) -> Option<PlatformRequest> {
+        match self.ghosts.take_change()? {
+            GhostChange::Load(course) => return Some(PlatformRequest::OpenGhost(course)),
+            GhostChange::Restore(ghost) => self.session.command(PlayerCommand::SetGhost(ghost)),
+        }
+        None
+    }
+
+    /// Races a searched run that has been loaded, unless the player has since gone on without it.
+    pub fn race_searched_run(&self, ghost: ReplayGhost) {
+        if self.ghosts.platinum_course() == Some(ghost.course) {
+            self.session.command(PlayerCommand::SetGhost(Some(ghost)));
+        }
     }
 
     /// The board's link, once, if it has been asked for.

@@ -69,6 +69,7 @@ impl PlayScreen {
             withheld_images: self.withheld_images(),
             is_solo: self.is_solo(),
             is_campaign: self.local_game().is_some_and(|game| game.is_campaign),
+            races_platinum: self.ghosts.platinum_course().is_some(),
             shown_for: self.results_shown_for(),
         }
     }

@@ -2,6 +2,7 @@
 
 mod browser;
 mod first_minute;
+mod ghosts;
 mod own_map;
 mod party;
 
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use cubrace_core::protocol::{DisconnectReason, HostCommand};
 use cubrace_core::sim::Buttons;
 use cubrace_core::standings::DriverKind;
+use cubrace_core::time::Millis;
 use cubrace_render::scene::Scene;
 use cubrace_room::PlaylistItem;
 
@@ -123,6 +125,9 @@ impl Player {
             offers_vote: false,
             load_options: Default::default(),
             fresh_seed: || 0,
+            searched_times: Rc::new(|course| {
+                (course == test_courses()[0].digest).then_some(Millis(1000))
+            }),
             profiling_clock: || Duration::ZERO,
         };
         Self {

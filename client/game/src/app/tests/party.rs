@@ -45,6 +45,7 @@ impl Player {
             id: Default::default(),
             name: "maze:0:9x9".into(),
             level: test_courses()[0].package.info(),
+            course: test_courses()[0].digest,
             par: None,
             is_last: false,
             resumes: false,

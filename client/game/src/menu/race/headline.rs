@@ -8,19 +8,20 @@ use cubrace_core::time::Millis;
 
 use crate::hud::describe_ghost_gap;
 use crate::hud::standings::ordinal;
-use crate::medal::Medal;
+use crate::medal::{Medal, MedalTimes};
 use crate::ui::{Canvas, Colour, Rect, TextStyle};
 use crate::view::RaceView;
 
-/// The medal that the run earns. Medals follow from the records, so a run that is not in them earns
+/// The run's time, if it counts for medals. They follow from the records, so a run that is not in them earns
 /// none. Nor does an assisted one, or a machine's.
-fn medal(own: &Standing, par: Option<Millis>) -> Option<Medal> {
-    let is_earned = own.profile.driver == DriverKind::Person
+pub fn medal_time(own: &Standing) -> Option<Millis> {
+    let counts = own.profile.driver == DriverKind::Person
         && own.verdict.is_some_and(RecordVerdict::is_ranked);
-    if !is_earned {
-        return None;
-    }
-    Medal::earned(own.time?, par?)
+    if counts { own.time } else { None }
+}
+
+fn medal(own: &Standing, times: Option<MedalTimes>) -> Option<Medal> {
+    times?.earned(medal_time(own)?)
 }
 
 pub fn draw(
@@ -30,12 +31,11 @@ pub fn draw(
     view: &RaceView,
     results: &RaceResults,
 ) {
-    let par = view.round.as_ref().and_then(|round| round.par);
     canvas.rounded_rect(rect, 10.0, Colour::RAISED);
     // On a phone it is lower, and all in it shrinks to match.
     let scale = rect.height / 104.0;
     let mut rest = rect.inset(20.0 * scale, 10.0 * scale);
-    let medal = medal(own, par);
+    let medal = medal(own, view.medal_times());
     if let Some(medal) = medal {
         canvas.bundled_image(
             medal.image_name(),

@@ -7,9 +7,11 @@ pub mod loading;
 pub mod lobby;
 mod pause;
 pub mod podium;
+mod racing_lines;
 mod result_tables;
 pub mod results;
 mod roster;
+mod run_summary;
 #[cfg(test)]
 mod tests;
 pub mod withheld_images;
@@ -45,6 +47,8 @@ pub struct RaceMenuContext<'a> {
     pub is_solo: bool,
     /// Whether the last level leads to the ending.
     pub is_campaign: bool,
+    /// Whether the ghost on this course is the searched run.
+    pub races_platinum: bool,
     /// How long the results have been on show.
     pub shown_for: Duration,
 }
@@ -66,6 +70,8 @@ pub enum RaceMenuAction {
     Confirm(HostCommand),
     /// Open the pause menu, on the host's choice of mode.
     ChooseMode,
+    /// Race again, with the searched run as the ghost if it was not, and otherwise without it.
+    SwitchGhost,
     OpenBoard,
     /// Open the map editor, while the game goes on.
     Edit,

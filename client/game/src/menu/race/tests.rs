@@ -28,6 +28,7 @@ fn context_of(view: &RaceView) -> RaceMenuContext<'_> {
         chat_draft: None,
         is_solo: false,
         is_campaign: false,
+        races_platinum: false,
         shown_for: Duration::from_secs(3),
     }
 }

@@ -84,8 +84,9 @@ impl ClientRace {
                 }
             }
             RaceEvent::Checkpoint(cell, split) => {
-                if let Some(ghost) = &self.ghost
-                    && let Some(gap) = ghost.gap_at(cell, split)
+                if let Some(ghost) = self.run.ghost()
+                    && let Some(prediction) = &self.prediction
+                    && let Some(gap) = ghost.gap_at(cell, prediction.racer().flags, split)
                 {
                     feedback.push(FeedbackEvent::GapToGhost(gap));
                 }

@@ -18,10 +18,10 @@ use cubrace_core::time::{Millis, Tick};
 
 pub use ticking::LocalPlayer;
 
-use super::ghost::GhostRun;
 use super::interpolation::SnapshotBuffer;
 use super::prediction::Prediction;
 use super::world_watcher::WorldWatcher;
+use crate::pace::{GhostRun, RunReport, RunTracker};
 use crate::view::VoteView;
 use events::RecentEvents;
 
@@ -61,7 +61,14 @@ pub struct ClientRace {
     /// The fastest ghost that the server has sent, for the next try.
     fastest_ghost: Option<Arc<GhostRecording>>,
     pub vote: Option<VoteView>,
-    pub ghost: Option<GhostRun>,
+    /// The player's run or try, measured against its ghost.
+    pub run: RunTracker,
+    /// In time attack, the fastest of the earlier tries.
+    best_try: Option<RunTracker>,
+    /// The player's best run, once there are results.
+    pub run_report: Option<Arc<RunReport>>,
+    /// The server's ghost, once it has been checked.
+    server_ghost: Option<Arc<GhostRun>>,
     /// A ghost that has yet to be checked, which needs the level.
     pub pending_ghost: Option<Arc<GhostRecording>>,
     pub keys_taken: usize,
@@ -115,7 +122,10 @@ impl ClientRace {
             best_time: None,
             fastest_ghost: None,
             vote: None,
-            ghost: None,
+            run: RunTracker::new(None),
+            best_try: None,
+            run_report: None,
+            server_ghost: None,
             pending_ghost: None,
             keys_taken: 0,
             resume_at,

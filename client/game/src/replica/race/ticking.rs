@@ -1,5 +1,6 @@
 //! Running a race's clock, and making and predicting one input for each of its ticks.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use cubrace_core::map::Map;
@@ -8,8 +9,8 @@ use cubrace_core::sim::WINDOW_TICKS;
 use cubrace_core::time::seconds;
 
 use super::ClientRace;
+use crate::pace::{GhostRun, ReplayGhost};
 use crate::replica::clock::{ClockSync, in_ticks};
-use crate::replica::ghost::GhostRun;
 use crate::replica::{Controls, InputContext, InputProvider};
 use crate::view::FeedbackEvent;
 
@@ -33,6 +34,7 @@ pub struct LocalPlayer<'a> {
     pub controls: &'a mut Controls,
     pub feedback: &'a mut Vec<FeedbackEvent>,
     pub has_rivals: bool,
+    pub replay_ghost: Option<&'a ReplayGhost>,
 }
 
 impl ClientRace {
@@ -69,8 +71,13 @@ impl ClientRace {
             }
         }
         if let Some(recording) = self.pending_ghost.take() {
-            self.ghost = GhostRun::new(level.map(), recording);
+            self.server_ghost = GhostRun::from_server(level.map(), &recording).map(Arc::new);
         }
+        let ghost = match player.replay_ghost {
+            Some(ghost) if ghost.course == self.round.course => Some(&ghost.run),
+            _ => self.server_ghost.as_ref(),
+        };
+        self.run.set_ghost(level.map(), ghost.cloned());
 
         if let Some(newest) = self.snapshots.newest()
             && let Some(watched) = &newest.watched
@@ -163,9 +170,8 @@ impl ClientRace {
             .observe(&prediction.predicted.world, |change| {
                 player.feedback.push(change.feedback());
             });
-        if let Some(ghost) = &mut self.ghost {
-            ghost.run_until(map, tick + 1);
-        }
+        self.run
+            .observe(map, prediction.racer(), &prediction.predicted.world);
         for event in events {
             self.show_event(tick, event, player.controls, player.feedback);
         }

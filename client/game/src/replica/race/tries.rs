@@ -9,6 +9,7 @@ use cubrace_core::protocol::{GhostRecording, RETRY_TICKS, StintId};
 use cubrace_core::time::Tick;
 
 use super::ClientRace;
+use crate::pace::RunTracker;
 
 impl ClientRace {
     pub fn is_time_attack(&self) -> bool {
@@ -39,6 +40,14 @@ impl ClientRace {
         }
     }
 
+    /// The run that the results are about. None for a player who has only watched.
+    pub fn best_run(&self) -> Option<&RunTracker> {
+        match &self.best_try {
+            Some(best) if best.finish_time() == self.best_time => Some(best),
+            _ => self.prediction.is_some().then_some(&self.run),
+        }
+    }
+
     /// Forgets the last try, for one that begins at this race tick.
     pub(super) fn begin_try(&mut self, origin: Tick) {
         self.origin = origin;
@@ -48,7 +57,12 @@ impl ClientRace {
         self.asked_to_watch = None;
         self.own_time = -(RETRY_TICKS as f64);
         self.solo_origin = None;
-        self.ghost = None;
+        let next_run = self.run.for_next_try();
+        let last_run = std::mem::replace(&mut self.run, next_run);
+        if self.best_time.is_some() && last_run.finish_time() == self.best_time {
+            self.best_try = Some(last_run);
+        }
+        self.server_ghost = None;
         self.pending_ghost = self.fastest_ghost.clone();
         self.keys_taken = 0;
         self.input_end = None;
