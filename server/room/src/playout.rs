@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use cubrace_core::geometry::{Heading, Point};
 use cubrace_core::protocol::{MAX_CATCH_UP_SPEED, RIVAL_DELAY_TICKS};
-use cubrace_core::sim::{Body, TOP_SPEED};
+use cubrace_core::sim::{Body, MAX_SPEED, TOP_SPEED};
 use cubrace_core::time::Tick;
 
 /// The parts of a tick that the playout position is counted in. Each tick that is buffered beyond
@@ -68,7 +68,7 @@ impl Playout {
             _ => return (position, heading),
         };
         // A longer step is a portal or a respawn.
-        if !step.is_shorter_than(2 * TOP_SPEED) {
+        if !step.is_shorter_than(MAX_SPEED + TOP_SPEED) {
             return (position, heading);
         }
         let part = step.scaled(self.subticks as i32, SUBTICKS as i32);

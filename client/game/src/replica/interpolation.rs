@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use cubrace_core::geometry::{Heading, Point};
 use cubrace_core::protocol::{MAX_CATCH_UP_SPEED, RaceSnapshot, RacerId, WatchedRacer};
-use cubrace_core::sim::TOP_SPEED;
+use cubrace_core::sim::{MAX_SPEED, TOP_SPEED};
 use cubrace_render::scene::Pose;
 
 /// A second of snapshots.
@@ -106,8 +106,8 @@ pub fn interpolate_pose(
     let [from_x, from_y] = from_position.in_cells();
     let [to_x, to_y] = to_position.in_cells();
     let distance = (to_x - from_x).hypot(to_y - from_y);
-    let top_speed_distance = Point::new(TOP_SPEED, 0).in_cells()[0] * ticks as f64;
-    let is_jump = distance > (MAX_CATCH_UP_SPEED as f64 + 0.5) * top_speed_distance;
+    let distance_at = |speed| Point::new(speed, 0).in_cells()[0] * ticks as f64;
+    let is_jump = distance > distance_at(MAX_CATCH_UP_SPEED as i32 * MAX_SPEED + TOP_SPEED / 2);
     let fraction = if is_jump { 1.0 } else { fraction };
     let turn_degrees = f64::from(from_heading.turn_to(to_heading)) * Heading(1).degrees();
     let pose = Pose {
@@ -119,6 +119,6 @@ pub fn interpolate_pose(
     };
     InterpolatedPose {
         pose,
-        running: distance > top_speed_distance / 10.0,
+        running: distance > distance_at(TOP_SPEED) / 10.0,
     }
 }

@@ -28,6 +28,21 @@ pub const WINDING: &str = "
     10000000000000000D00G1
     1111111111111111111111";
 
+/// Boost, ice and mud, none of which can be avoided, with corners, a key and a door.
+pub const SURFACES: &str = "
+    TILE b boost 1,1,1
+    TILE i ice 2,2,2
+    TILE m mud 3,3,3
+    1111111111111111111111111111
+    1E0bb0000000000000iiiiiiiii1
+    100bb0000000000000iiiiiiiiK1
+    111111111111111111111111iii1
+    1000mmm000000iiiiiiibb000001
+    1000mmm000000iiiiiiibb000001
+    1001111111111111111111111111
+    100bbbbbb000000D0iiiiibbb0G1
+    1111111111111111111111111111";
+
 fn against_a_rival(map: &str, pilot: Pilot, quality: Quality, seed: u64) -> Rig {
     let mut rig = Rig::new(map, settings(2), seed);
     rig.join(pilot, quality);
@@ -38,15 +53,18 @@ fn against_a_rival(map: &str, pilot: Pilot, quality: Quality, seed: u64) -> Rig 
 
 #[test]
 fn delay_loss_jitter_and_repeats_cost_no_time_and_cause_no_correction() {
-    let par = course(WINDING).par;
-    for seed in 0..30 {
-        for quality in [FAR, AWFUL] {
-            let racer = &against_a_rival(WINDING, Pilot::Autopilot, quality, seed).clients[0];
-            assert_eq!(
-                (racer.finish_time(), racer.corrections()),
-                (par, 0),
-                "seed {seed}"
-            );
+    for map in [WINDING, SURFACES] {
+        let par = course(map).par;
+        assert!(par.is_some());
+        for seed in 0..30 {
+            for quality in [FAR, AWFUL] {
+                let racer = &against_a_rival(map, Pilot::Autopilot, quality, seed).clients[0];
+                assert_eq!(
+                    (racer.finish_time(), racer.corrections()),
+                    (par, 0),
+                    "seed {seed}"
+                );
+            }
         }
     }
 }

@@ -8,7 +8,7 @@ use cubrace_game::view::PlayerRole;
 use cubrace_room::RoomSettings;
 
 use crate::bad_link::{AWFUL, FAR, PERFECT, Quality};
-use crate::lag::WINDING;
+use crate::lag::{SURFACES, WINDING};
 use crate::rig::{Rig, script, settings};
 
 const ONCE: u64 = u64::MAX;
@@ -39,10 +39,15 @@ fn with_outage(
 
 #[test]
 fn repeated_outages_cost_nothing_wherever_they_fall() {
-    for (length_ms, period_ms) in [(2000, 7000), (4000, 9000), (5000, 13_000)] {
+    for (map, length_ms, period_ms) in [
+        (WINDING, 2000, 7000),
+        (WINDING, 4000, 9000),
+        (WINDING, 5000, 13_000),
+        (SURFACES, 4000, 9000),
+    ] {
         for (seed, first_at_ms) in (0..).zip((100..period_ms).step_by(450)) {
             let quality: Quality = [PERFECT, FAR, AWFUL][seed as usize % 3];
-            let mut rig = Rig::new(WINDING, settings(2), seed);
+            let mut rig = Rig::new(map, settings(2), seed);
             rig.join(
                 Pilot::Autopilot,
                 quality.with_outages(first_at_ms, length_ms, period_ms),
@@ -113,16 +118,22 @@ fn the_clock_of_a_racer_in_an_outage_never_stops() {
 
 #[test]
 fn a_rival_who_returns_from_an_outage_catches_up_along_their_way_without_a_jump() {
-    let pilots = [Pilot::Autopilot, script("9999")];
-    let mut rig = with_outage(&corridor(200), pilots, 1000, 5000, seconds(30));
-    let xs: Vec<f64> = (0..seconds(11))
-        .map(|_| rig.run_for(1).view(1).scene.entities[0].pose.position[0])
-        .collect();
-    for pace in xs.windows(2).map(|pair| (pair[1] - pair[0]) * 60.0) {
-        assert!((-0.5..22.0).contains(&pace), "{pace} cells a second");
+    let boosted = format!("TILE 0 boost 1,1,1\n{}", corridor(200));
+    for (map, speed) in [(corridor(200), 7.0), (boosted, 14.0)] {
+        let pilots = [Pilot::Autopilot, script("9999")];
+        let mut rig = with_outage(&map, pilots, 1000, 5000, seconds(30));
+        let xs: Vec<f64> = (0..seconds(11))
+            .map(|_| rig.run_for(1).view(1).scene.entities[0].pose.position[0])
+            .collect();
+        for pace in xs.windows(2).map(|pair| (pair[1] - pair[0]) * 60.0) {
+            assert!(
+                (-0.5..speed * 22.0 / 7.0).contains(&pace),
+                "{pace} cells a second"
+            );
+        }
+        let behind = rig.view(0).scene.camera.pose.position[0] - xs[xs.len() - 1];
+        assert!(behind < speed / 4.0, "{behind} cells behind");
     }
-    let behind = rig.view(0).scene.camera.pose.position[0] - xs[xs.len() - 1];
-    assert!(behind < 7.0 / 4.0, "{behind} cells behind");
 }
 
 #[test]

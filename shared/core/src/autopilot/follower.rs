@@ -2,8 +2,10 @@
 //! of sight, and so cuts corners.
 
 use crate::geometry::{CELL, Cell, Heading, Point};
-use crate::map::{Map, TileKind};
-use crate::sim::{Body, Buttons, Input, OneShotAction, RADIUS, Racer, World, door_in_reach};
+use crate::map::{Map, Surface, TileKind};
+use crate::sim::{
+    Body, Buttons, Handling, Input, OneShotAction, RADIUS, Racer, World, door_in_reach,
+};
 use crate::solver::{Route, RouteStep, StepAction};
 use crate::time::seconds;
 
@@ -70,7 +72,7 @@ impl RouteFollower {
         if self.ticks_stuck >= STUCK_TICKS {
             return None;
         }
-        let mut input = Input::holding(Buttons::FORWARD, Heading::from_vector(to_target));
+        let mut input = Input::holding(Buttons::FORWARD, steer(map, racer, to_target));
         if self.needs_door(map, world, racer, input.heading) {
             input.action = Some(OneShotAction::Open);
         }
@@ -160,7 +162,14 @@ impl RouteFollower {
     /// Moves the target on by a step if that is in sight, or back if it is itself out of sight.
     fn update_target(&mut self, map: &Map, world: &World, position: Point) {
         let is_visible = |step: RouteStep| self.has_line_of_sight(map, world, position, step);
-        if self.may_advance() && self.next_step().is_some_and(is_visible) {
+        let crosses_boost = |step: RouteStep| {
+            let mut cells = position.cells_crossed_to(step.cell.centre());
+            cells.any(|cell| map.kind(cell) == TileKind::Surface(Surface::Boost))
+        };
+        // No corner is cut at the price of a boost.
+        let is_better_target =
+            |next| is_visible(next) && (!crosses_boost(self.target_step()) || crosses_boost(next));
+        if self.may_advance() && self.next_step().is_some_and(is_better_target) {
             self.target += 1;
         } else if world.tick.0.is_multiple_of(4)
             && self.target > self.last_completed
@@ -193,6 +202,9 @@ impl RouteFollower {
                 world.portal_exit(map, cell).is_none() && self.is_on_route(cell)
             }
             TileKind::Door(_) | TileKind::Firepit(_) => self.is_on_route(cell),
+            mud @ TileKind::Surface(Surface::Mud) => {
+                map.kind(here) == mud || self.is_on_route(cell)
+            }
             kind => !kind.is_obstacle(),
         };
         let way = to - from;
@@ -238,4 +250,21 @@ impl RouteFollower {
         };
         door_in_reach(map, &body).is_some_and(|door| self.is_on_route(door) && is_in_the_way(door))
     }
+}
+
+/// The way to face, to get to a target. Ice and boost carry a racer wide of it, so there they lean
+/// against their drift.
+fn steer(map: &Map, racer: &Racer, to_target: Point) -> Heading {
+    let Body {
+        velocity, boost, ..
+    } = racer.body;
+    let surface = racer.surface(map);
+    if boost == 0 && surface != Some(Surface::Ice) {
+        return Heading::from_vector(to_target);
+    }
+    let speed = Handling::new(surface, boost).top_speed;
+    let wanted = to_target.with_length(speed);
+    let along = wanted.scaled((velocity.dot(wanted) / i64::from(speed)) as i32, speed);
+    let drift = velocity - along;
+    Heading::from_vector(wanted - drift - drift)
 }

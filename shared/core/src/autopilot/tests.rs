@@ -8,6 +8,7 @@ use crate::solver::{find_route, solve};
 
 const PORTALS: &str =
     "TILE ( portal )\nTILE ) portal (\nTILE < portal >\nTILE > portal <\nTILE ! lever (\n";
+const SURFACES: &str = "TILE b boost\nTILE i ice\nTILE m mud\n";
 
 fn events_driving(map: &Map) -> Vec<RaceEvent> {
     let mut timeline = Timeline::at_start(map, 0);
@@ -88,6 +89,68 @@ fn it_finishes_whatever_the_solver_can() {
         finished += 1;
     }
     assert!(finished > 300);
+}
+
+#[test]
+fn it_and_the_bots_finish_whatever_the_solver_can_over_boost_ice_and_mud() {
+    let legend = format!("{PORTALS}{SURFACES}");
+    let mut finished = 0;
+    for seed in 0..400 {
+        let (boost, ice, mud) = [(15, 30, 30), (5, 110, 0), (90, 0, 10), (30, 70, 10)][seed % 4];
+        let things = [
+            "NG()<>!KDDDD",
+            &"b".repeat(boost),
+            &"i".repeat(ice),
+            &"m".repeat(mud),
+        ];
+        let Ok(solved) = solve(random_map(seed as u64, &legend, &things.concat())) else {
+            continue;
+        };
+        let route = solved.route.unwrap();
+        assert!(par_time(&solved.map, &route).is_some(), "seed {seed}");
+        let skill = BotSkill::ALL[seed / 4 % 4];
+        assert!(
+            bot_time(&solved.map, &route, skill, 1).is_some(),
+            "seed {seed}"
+        );
+        finished += 1;
+    }
+    assert!(finished > 300);
+}
+
+#[test]
+fn it_goes_round_mud_and_over_boost() {
+    let par = |rows: [&str; 3]| {
+        let wall = "1".repeat(rows[0].len());
+        let map = sketch(&format!("{SURFACES}{wall}\n{}\n{wall}", rows.join("\n")));
+        par_time(&map, &find_route(&map).unwrap()).unwrap().0
+    };
+    let open = "1000000000000000000000001";
+    let plain = par([open, "1E000000000000000000000G1", open]);
+    let muddy = par([
+        open,
+        "1E0000mmmmmmmm000000000G1",
+        "100000mmmmmmmm00000000001",
+    ]);
+    let boosted = par([
+        "100000bbb0000000000000001",
+        "1E000000000000000000000G1",
+        open,
+    ]);
+    assert!(muddy < plain + 150, "{muddy} {plain}");
+    assert!(boosted < plain - 700, "{boosted} {plain}");
+}
+
+#[test]
+fn the_time_lost_in_mud_counts_against_a_lever() {
+    let route_over = |floor: &str| {
+        let row = format!("1E!{}(1)G1", floor.repeat(50));
+        let wall = "1".repeat(row.len());
+        find_route(&sketch(&format!(
+            "{PORTALS}{SURFACES}{wall}\n{row}\n{wall}"
+        )))
+    };
+    assert!(route_over("0").is_some() && route_over("m").is_none());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Collision of a racer's circle with the grid's squares, by depenetration.
 //!
-//! A body takes its whole step, and is then pushed out of each solid cell that it overlaps, away
+//! A body takes a step, and is then pushed out of each solid cell that it overlaps, away
 //! from that cell's nearest point. This removes the motion into a wall and keeps the motion along
 //! it. A step is shorter than the radius, so the centre never enters a solid cell and no swept test
 //! is needed. The radius is under half a cell, so only three neighbours can be touched.
@@ -9,7 +9,7 @@ use super::RADIUS;
 use crate::geometry::{Cell, Point};
 
 /// Depenetration rounds by a unit or two, which must not count as an overlap.
-const TOLERANCE: i32 = 4;
+pub(super) const TOLERANCE: i32 = 4;
 
 /// The four cells that a circle at `centre` can touch: its own, the two beside it, then the
 /// diagonal.

@@ -21,11 +21,15 @@ mod timeline;
 pub mod wanderer;
 
 #[cfg(test)]
+mod surface_tests;
+#[cfg(test)]
 mod tests;
 #[cfg(test)]
 mod timeline_tests;
 
-pub use body::{Body, CELLS_PER_SECOND, RADIUS, TOP_SPEED};
+pub use body::{
+    Body, CELLS_PER_SECOND, FULL_BOOST, Handling, MAX_SPEED, MUD_SPEED, RADIUS, TOP_SPEED,
+};
 pub use door::{Door, Doors, SLIDE_TICKS, door_in_reach};
 pub use event::RaceEvent;
 pub use fireball::Fireball;

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::body::SPEED_TOLERANCE;
 use super::{
-    Body, Fireball, Input, OneShotAction, RADIUS, RaceEvent, TOP_SPEED, World, collision,
-    door_in_reach, fireball,
+    Body, FULL_BOOST, Fireball, Input, MAX_SPEED, OneShotAction, RADIUS, RaceEvent, World,
+    collision, door_in_reach, fireball,
 };
 use crate::geometry::{CELL, Cell, Point};
-use crate::map::{KeySet, Map, SpawnPoint, TileKind};
-use crate::time::{Millis, Tick, seconds};
+use crate::map::{KeySet, Map, SpawnPoint, Surface, TileKind};
+use crate::time::{Millis, seconds};
 
 /// How long fire does no harm after a hit.
 const IMMUNE_TICKS: u8 = seconds(1) as u8;
@@ -86,7 +87,8 @@ impl Racer {
         let speed = velocity.x.unsigned_abs().max(velocity.y.unsigned_abs());
         is_inside(self.body.position.cell())
             && is_inside(self.respawn.cell)
-            && speed <= 2 * TOP_SPEED as u32
+            && speed <= (MAX_SPEED + SPEED_TOLERANCE) as u32
+            && self.body.boost <= FULL_BOOST
             && usize::from(self.flags) <= map.flags().len()
             && self.extra.is_valid_for(map)
     }
@@ -98,6 +100,11 @@ impl Racer {
             .iter()
             .filter(|&&cell| matches!(map.kind(cell), TileKind::Key(_)))
             .count()
+    }
+
+    /// The boost, ice or mud that they are on.
+    pub fn surface(&self, map: &Map) -> Option<Surface> {
+        map.kind(self.body.position.cell()).surface()
     }
 
     /// Stands the racer where `body` was, as after the map is edited, unless that is no longer
@@ -121,7 +128,7 @@ impl Racer {
         if self.finish_time.is_some() {
             return;
         }
-        self.body.accelerate(input);
+        self.body.accelerate(input, self.surface(map));
         match input.action {
             Some(OneShotAction::Respawn) => {
                 self.body = Body::standing(self.respawn);
@@ -130,16 +137,30 @@ impl Racer {
             Some(action) => self.use_door(map, world, action, on_event),
             None => {}
         }
-        let from = self.body.position;
-        self.walk(map, world);
-        if self.body.position.cell() != from.cell() {
-            self.enter_cell(map, world, from, on_event);
+        let substeps = self.body.substeps();
+        let mut midway = None;
+        for substep in 0..substeps {
+            let from = self.body.position;
+            midway = (substep > 0).then_some(from);
+            self.walk(map, world, substeps);
+            let to = self.body.position;
+            if to.cell() != from.cell() {
+                let thousandths =
+                    (1000 * substep as u64 + crossing_point(from, to)) / substeps as u64;
+                let time = Millis::from_subtick(world.tick, thousandths);
+                self.enter_cell(map, world, time, on_event);
+            }
+            self.take_keys(map, on_event);
+            self.take_flag(map, world, on_event);
+            if self.finish_time.is_some() {
+                return;
+            }
+            // A portal ends the tick's movement, so that a racer is always seen in its exit.
+            if self.body.position != to {
+                break;
+            }
         }
-        self.take_keys(map, on_event);
-        self.take_flag(map, world, on_event);
-        if self.finish_time.is_none() {
-            self.step_fireballs(map, world, on_event);
-        }
+        self.step_fireballs(map, world, midway, on_event);
     }
 
     /// Opens or closes the door in reach, if the racer has its key.
@@ -162,33 +183,41 @@ impl Racer {
         }
     }
 
-    /// Takes the tick's step. A locked door blocks a racer even while a rival has it open.
-    fn walk(&mut self, map: &Map, world: &World) {
+    /// Takes one of the tick's `substeps`, and gains or loses boost by it. A locked door blocks a
+    /// racer even while a rival has it open.
+    fn walk(&mut self, map: &Map, world: &World, substeps: i32) {
         let from = self.body.position;
-        self.body.move_and_slide(|cell| match map.kind(cell) {
-            TileKind::Door(colour) if map.can_open_door(colour, self.keys) => {
-                // A door can shut on a racer who is away. It must let them out when they return.
-                !world.doors.is_open(cell, world.tick) && !collision::overlaps(from, cell)
-            }
-            kind => kind.is_obstacle() || matches!(kind, TileKind::Door(_)),
-        });
+        let has_scraped = self
+            .body
+            .move_and_slide(substeps, |cell| match map.kind(cell) {
+                TileKind::Door(colour) if map.can_open_door(colour, self.keys) => {
+                    // A door can shut on a racer who is away. It must let them out when they return.
+                    !world.doors.is_open(cell, world.tick) && !collision::overlaps(from, cell)
+                }
+                kind => kind.is_obstacle() || matches!(kind, TileKind::Door(_)),
+            });
+        if has_scraped {
+            self.body.boost = 0;
+        } else if self.surface(map) == Some(Surface::Boost) {
+            self.body.boost = FULL_BOOST;
+        }
     }
 
-    /// Triggers the goal, checkpoint, lever or portal that a step from `from` has just entered.
+    /// Triggers the goal, checkpoint, lever or portal that the racer entered at `time`.
     fn enter_cell(
         &mut self,
         map: &Map,
         world: &mut World,
-        from: Point,
+        time: Millis,
         on_event: &mut impl FnMut(RaceEvent),
     ) {
         let cell = self.body.position.cell();
-        let time = crossing_time(world.tick, from, self.body.position);
         match map.kind(cell) {
             TileKind::Goal if map.next_flag(self.flags).is_some() => {}
             TileKind::Goal => {
                 self.finish_time = Some(time);
                 self.body.velocity = Point::ZERO;
+                self.body.boost = 0;
                 self.extra.fireballs.clear();
                 on_event(RaceEvent::Finish(time));
             }
@@ -270,18 +299,24 @@ impl Racer {
         }
     }
 
-    /// Launches and moves this racer's fireballs, and respawns the racer if one hits.
-    fn step_fireballs(&mut self, map: &Map, world: &World, on_event: &mut impl FnMut(RaceEvent)) {
+    /// Launches and moves this racer's fireballs, and respawns the racer if one hits. `midway` is
+    /// where they were between two substeps.
+    fn step_fireballs(
+        &mut self,
+        map: &Map,
+        world: &World,
+        midway: Option<Point>,
+        on_event: &mut impl FnMut(RaceEvent),
+    ) {
         let position = self.body.position;
         let fireballs = &mut self.extra.fireballs;
         fireball::launch(map, world, position, fireballs);
         fireballs.retain_mut(|fireball| fireball.fly(map, world, position));
         if self.immune_ticks > 0 {
             self.immune_ticks -= 1;
-        } else if let Some(index) = fireballs
-            .iter()
-            .position(|fireball| fireball.hits(position))
-        {
+        } else if let Some(index) = fireballs.iter().position(|fireball| {
+            fireball.hits(position) || midway.is_some_and(|at| fireball.hits(at))
+        }) {
             fireballs.remove(index);
             self.body = Body::standing(self.respawn);
             self.immune_ticks = IMMUNE_TICKS;
@@ -290,14 +325,13 @@ impl Racer {
     }
 }
 
-/// When, within the tick, a step from `from` crossed into the cell of `to`.
-fn crossing_time(tick: Tick, from: Point, to: Point) -> Millis {
+/// How far along a step from `from` it crossed into the cell of `to`, in thousandths.
+fn crossing_point(from: Point, to: Point) -> u64 {
     let to_edge = to.cell().closest_point(from) - from;
     let step = to - from;
     let thousandths = |gap: i32, length: i32| {
         u64::from(gap.unsigned_abs()) * 1000 / u64::from(length.unsigned_abs().max(1))
     };
     // The racer is in the cell once they have crossed its edge on both axes.
-    let crossed_at = thousandths(to_edge.x, step.x).max(thousandths(to_edge.y, step.y));
-    Millis::from_subtick(tick, crossed_at)
+    thousandths(to_edge.x, step.x).max(thousandths(to_edge.y, step.y))
 }

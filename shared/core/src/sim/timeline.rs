@@ -115,6 +115,7 @@ impl Timeline {
             extra.collected.len() + usize::from(self.racer.flags),
             extra.fireballs.len(),
             usize::from(self.spans_seen),
+            usize::from(body.boost),
         ];
         let coordinates = points.into_iter().flat_map(|point| [point.x, point.y]);
         let words = coordinates.map(i32::cast_unsigned);

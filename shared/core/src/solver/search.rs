@@ -233,10 +233,14 @@ impl<'a> Search<'a> {
         for (direction, passage) in (0..).map(Direction).zip(self.terrain.steps_from(from.cell)) {
             match passage {
                 Passage::Blocked => {}
-                Passage::Plain if is_in_layer => {
+                Passage::Plain | Passage::Surface(_) if is_in_layer => {
                     let to = direction.step_from(from.cell);
                     if self.layers.try_queue(to, from.keys, direction) {
-                        self.enqueue_step(from, direction, direction.distance());
+                        let time = match passage {
+                            Passage::Surface(surface) => direction.time_on(surface),
+                            _ => direction.distance(),
+                        };
+                        self.enqueue_step(from, direction, time);
                     }
                 }
                 _ => self.enter(from, id, direction),

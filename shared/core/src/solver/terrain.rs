@@ -1,8 +1,8 @@
 //! The solver's model of movement: which steps a racer can take, and how long each takes.
 
 use crate::geometry::{Cell, Compass};
-use crate::map::{FireAim, FireSpec, Map, TileKind};
-use crate::sim::CELLS_PER_SECOND;
+use crate::map::{FireAim, FireSpec, Map, Surface, TileKind};
+use crate::sim::{CELLS_PER_SECOND, MUD_SPEED, TOP_SPEED};
 use crate::time::TICKS_PER_SECOND;
 
 /// A time, in tenths of a cell run at top speed.
@@ -55,6 +55,18 @@ impl Direction {
         }
     }
 
+    /// The time of a step this way on to a surface. The speed that boost gives beyond its own
+    /// cells is not counted, because a racer may lose it.
+    pub const fn time_on(self, surface: Surface) -> Cost {
+        let distance = self.distance();
+        match surface {
+            Surface::Boost => distance * 3 / 5,
+            // It is as fast as floor in a straight line, and slower in a turn.
+            Surface::Ice => distance * 6 / 5,
+            Surface::Mud => (distance as i32 * TOP_SPEED / MUD_SPEED) as Cost,
+        }
+    }
+
     /// The cell that a step from `cell` leads to.
     pub const fn step_from(self, cell: PackedCell) -> PackedCell {
         const ROW: i32 = 1 << 16;
@@ -77,6 +89,8 @@ pub enum Passage {
     Blocked,
     /// Entering it has no effect that the solver cares about.
     Plain,
+    /// As `Plain`, but it takes another time. Only a diagonal step from mud brushes past mud.
+    Surface(Surface),
     /// A key or a lever.
     Trigger,
     /// A portal or a firepit. A diagonal step may end in it, but not brush past it.
@@ -100,6 +114,7 @@ impl<'a> Terrain<'a> {
             TileKind::Key(_) | TileKind::Lever(_) => Passage::Trigger,
             TileKind::Portal { .. } | TileKind::Firepit(_) => Passage::Hazard,
             TileKind::Door(_) => Passage::Door,
+            TileKind::Surface(surface) => Passage::Surface(surface),
             _ => Passage::Plain,
         });
         Self {
@@ -129,7 +144,11 @@ impl<'a> Terrain<'a> {
         for side in [0, 2, 4, 6] {
             steps[side] = self.passage(Direction(side as u8).step_from(from));
         }
-        let is_roomy = |passage| matches!(passage, Passage::Plain | Passage::Trigger);
+        let is_roomy = |passage| match passage {
+            Passage::Surface(Surface::Mud) => self.passage(from) == passage,
+            Passage::Plain | Passage::Surface(_) | Passage::Trigger => true,
+            Passage::Blocked | Passage::Hazard | Passage::Door => false,
+        };
         for corner in [1, 3, 5, 7] {
             if is_roomy(steps[corner - 1]) && is_roomy(steps[(corner + 1) % 8]) {
                 let passage = self.passage(Direction(corner as u8).step_from(from));
@@ -144,6 +163,7 @@ impl<'a> Terrain<'a> {
     /// How long a step takes, with the wait for a door.
     pub fn time(&self, from: PackedCell, direction: Direction) -> Cost {
         let wait = match (self.passage(from), self.passage(direction.step_from(from))) {
+            (_, Passage::Surface(surface)) => return direction.time_on(surface),
             (Passage::Door, Passage::Door) => NEXT_DOOR_WAIT,
             (_, Passage::Door) => DOOR_WAIT,
             _ => 0,
