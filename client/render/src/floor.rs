@@ -71,7 +71,11 @@ impl FloorProjection {
         projection: &Projection,
         top: i32,
     ) -> [FloorScanline; ROWS] {
-        std::array::from_fn(|row| self.scanline(projection, top + row as i32))
+        let mut scanlines = [self.scanline(projection, top); ROWS];
+        for (scanline, y) in scanlines.iter_mut().zip(top..) {
+            *scanline = self.scanline(projection, y);
+        }
+        scanlines
     }
 
     /// The scanline of row `y`.

@@ -319,7 +319,7 @@ impl<'a> ReferenceView<'a> {
             let [east, south] = scanline.position(x);
             self.texel(mip, index(east, mip.width), index(south, mip.height))
         };
-        let shade = self.floor_shade(&scanline, x);
+        let shade = self.floor_shade(&scanline, x, y);
         let flat = self.level.material(scanline.cell(x)).flats[scanline.plane as usize];
         if scanline.plane == Plane::Ceiling
             && let Some(sky) = &self.level.sky
@@ -342,11 +342,12 @@ impl<'a> ReferenceView<'a> {
         }
     }
 
-    fn floor_shade(&self, scanline: &FloorScanline, x: usize) -> Shade {
+    fn floor_shade(&self, scanline: &FloorScanline, x: usize, y: i32) -> Shade {
         let Some(lighting) = self.level.lighting(&self.projection, &self.glows) else {
             return Shade::unlit(Tint::light(scanline.light));
         };
-        let light = ScanlineLight::new(lighting, &self.projection, scanline);
+        let floor = FloorProjection::new(&self.projection);
+        let light = ScanlineLight::of_row(lighting, &self.projection, &floor, y);
         let spacing = 1 << light.spacing_bits;
         let share = (x % spacing * FULL as usize / spacing) as u32;
         let between = light

@@ -72,23 +72,64 @@ kernel!(
     }
 );
 
+kernel!(
+    #[inline(always)]
+    fn transpose_16(avx512: Avx512, quads: [__m128i; 16]) -> [__m512i; 4] {
+        let mut rows = [_mm512_setzero_si512(); 4];
+        for (first, row) in rows.iter_mut().enumerate() {
+            let low = _mm256_setr_m128i(quads[first], quads[first + 4]);
+            let high = _mm256_setr_m128i(quads[first + 8], quads[first + 12]);
+            *row = _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high);
+        }
+        let [a, b, c, d] = rows;
+        let ab_low = _mm512_unpacklo_epi32(a, b);
+        let ab_high = _mm512_unpackhi_epi32(a, b);
+        let cd_low = _mm512_unpacklo_epi32(c, d);
+        let cd_high = _mm512_unpackhi_epi32(c, d);
+        [
+            _mm512_unpacklo_epi64(ab_low, cd_low),
+            _mm512_unpackhi_epi64(ab_low, cd_low),
+            _mm512_unpacklo_epi64(ab_high, cd_high),
+            _mm512_unpackhi_epi64(ab_high, cd_high),
+        ]
+    }
+);
+
 #[inline(always)]
 pub fn transposed<S: Simd>(
     simd: S,
     load_four: &impl Fn(usize) -> u32x4<S>,
 ) -> Option<[S::u32s; 4]> {
-    let Level::Avx2(x86) = simd.level() else {
-        return None;
-    };
-    let mut quads = [u32x4::splat(x86, 0).into(); 8];
+    let mut vectors = [S::u32s::splat(simd, 0); 4];
+    match simd.level() {
+        Level::Avx2(x86) => {
+            let transposed = transpose_8(x86, quads(x86, load_four));
+            for (vector, transposed) in vectors.iter_mut().zip(transposed) {
+                *vector = from_native(simd, x86, transposed);
+            }
+        }
+        Level::Avx512(x86) => {
+            let transposed = transpose_16(x86, quads(x86, load_four));
+            for (vector, transposed) in vectors.iter_mut().zip(transposed) {
+                *vector = S::u32s::from_slice(simd, u32x16::simd_from(x86, transposed).as_slice());
+            }
+        }
+        _ => return None,
+    }
+    Some(vectors)
+}
+
+/// The four values of each of `LANES` lanes, in x86's type.
+#[inline(always)]
+fn quads<S: Simd, X86: Simd, const LANES: usize>(
+    x86: X86,
+    load_four: &impl Fn(usize) -> u32x4<S>,
+) -> [__m128i; LANES] {
+    let mut quads = [u32x4::splat(x86, 0).into(); LANES];
     for (lane, quad) in quads.iter_mut().enumerate() {
         *quad = u32x4::from_slice(x86, load_four(lane).as_slice()).into();
     }
-    let mut vectors = [S::u32s::splat(simd, 0); 4];
-    for (vector, transposed) in vectors.iter_mut().zip(transpose_8(x86, quads)) {
-        *vector = from_native(simd, x86, transposed);
-    }
-    Some(vectors)
+    quads
 }
 
 kernel!(

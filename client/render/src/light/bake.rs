@@ -18,7 +18,7 @@ const MAX_BAKED_CELLS: usize = 1 << 21;
 /// A map with more is lit by an even share of them.
 const MAX_LAMPS: usize = 1 << 15;
 /// What light approaches as more is added, as a multiple of a surface's own colour.
-const MAX_BRIGHTNESS: f32 = 1.75;
+const MAX_BRIGHTNESS: f32 = 1.6;
 /// How bright a lamp is at its middle, as a multiple of its colour.
 const LAMP_STRENGTH: f32 = 1.9;
 /// The share of a sun's light that comes from the whole sky, and so fills its shadows.
@@ -122,7 +122,7 @@ impl OpticsGrid<'_> {
         let lamp_in = |(cell, kind): (Cell, TileKind)| {
             let mut lamp = self.at(cell).lamp?;
             if let Some(exit) = kind.portal_exit() {
-                lamp.colour = portal_colour(cell, exit);
+                lamp.colour = Rgb(portal_colour(cell, exit).0.map(|channel| channel / 2));
             }
             Some((cell, lamp))
         };

@@ -15,7 +15,7 @@ use cubrace_core::map::Rgb;
 pub use bake::bake;
 pub use glow::{GlowSet, Glows};
 pub use lightmap::Lightmap;
-pub use scanline::ScanlineLight;
+pub use scanline::{ScanlineLight, rows_sharing_light};
 pub use sources::{is_lit, tile_lamp};
 
 use crate::pixel::{FULL, Shade, Tint};

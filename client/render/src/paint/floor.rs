@@ -1,8 +1,7 @@
-//! The kernels for floors, ceilings, the sky and decals, which paint wherever no wall or sprite
+//! The kernels for floors, ceilings and the sky, which paint wherever no wall or sprite
 //! hides a whole block.
 //!
 //! Each row is split into spans that have one texture, and each span is filled by a [`Sampler`].
-//! On a lit map, `light.rs` then goes over the span.
 
 use std::ops::Range;
 
@@ -10,19 +9,34 @@ use fearless_simd::prelude::*;
 
 use super::Painter;
 use super::band::{Band, ROWS};
-use super::light::RowLight;
+use super::decals;
+use super::light::RowTints;
 use super::plan::BandPlan;
 use super::sampler::Sampler;
 use super::sky::{SkyRow, StretchedSky};
-use crate::atlas::Atlas;
 use crate::atlas_builder::FlatTexture;
 use crate::blocks::BlockSet;
-use crate::floor::{FloorDecal, FloorScanline};
-use crate::lanes::{self, BlendLayer, Shades, Tints, load};
+use crate::floor::FloorScanline;
+use crate::lanes::{self, BlendLayer, Tints, load};
 use crate::level::{Plane, RenderLevel};
-use crate::light::{Lighting, ScanlineLight};
-use crate::pixel::{FULL, Tint};
+use crate::light::{Lighting, ScanlineLight, rows_sharing_light};
+use crate::pixel::Tint;
 use crate::view::CastView;
+
+/// The working space for one view's floor and ceiling.
+#[derive(Default)]
+pub struct FloorScratch {
+    sky: StretchedSky,
+    tints: RowTints,
+}
+
+impl FloorScratch {
+    /// Makes room for so many columns.
+    pub fn resize(&mut self, width: usize) {
+        self.sky.resize(width);
+        self.tints.resize(width);
+    }
+}
 
 /// Paints the blocks of `band` in which `plan` shows floor or ceiling, and then the decals.
 pub fn paint<S: Simd>(
@@ -31,7 +45,7 @@ pub fn paint<S: Simd>(
     view: &CastView,
     band: &mut Band,
     plan: &BandPlan,
-    sky: &mut StretchedSky,
+    scratch: &mut FloorScratch,
 ) {
     let level = painter.level;
     let lighting = view.lighting(level);
@@ -44,11 +58,21 @@ pub fn paint<S: Simd>(
             ),
             (None, _) => simd.vectorize(
                 #[inline(always)]
-                || paint_rows(simd, painter, view, band, &plan.floor, sky, None),
+                || paint_rows(simd, painter, view, band, &plan.floor, scratch, None),
             ),
             (Some(lighting), _) => simd.vectorize(
                 #[inline(always)]
-                || paint_rows(simd, painter, view, band, &plan.floor, sky, Some(lighting)),
+                || {
+                    paint_rows(
+                        simd,
+                        painter,
+                        view,
+                        band,
+                        &plan.floor,
+                        scratch,
+                        Some(lighting),
+                    )
+                },
             ),
         }
     }
@@ -56,14 +80,7 @@ pub fn paint<S: Simd>(
         #[inline(always)]
         || {
             for decal in &view.sprites.decals {
-                for index in band.rows_within(&decal.rows) {
-                    let scanline = &view
-                        .floor
-                        .scanline(&view.projection, band.top + index as i32);
-                    let lighting = lighting.filter(|_| !decal.glows);
-                    RowPainter::new(simd, view, scanline, lighting, band.row_mut(index))
-                        .paint_decal(&level.atlas, view, decal);
-                }
+                decals::paint(simd, level, view, band, decal);
             }
         },
     );
@@ -114,21 +131,31 @@ fn paint_rows<S: Simd>(
     view: &CastView,
     band: &mut Band,
     blocks: &BlockSet,
-    sky: &mut StretchedSky,
+    scratch: &mut FloorScratch,
     lighting: Option<Lighting>,
 ) {
     let scanlines = view.floor.scanlines::<ROWS>(&view.projection, band.top);
     for Range { start, end } in blocks.runs() {
         let run = start * S::u32s::LEN..end * S::u32s::LEN;
-        sky.start_run(run.clone());
+        scratch.sky.start_run(run.clone());
+        let mut light = None;
         for ((index, scanline), y) in scanlines.iter().enumerate().zip(band.top..) {
-            RowPainter::new(simd, view, scanline, lighting, band.row_mut(index)).paint(
-                painter,
-                view,
-                sky,
-                y,
-                run.clone(),
-            );
+            if let Some(lighting) = lighting
+                && let rows = rows_sharing_light(&view.projection, y)
+                && rows.start == y
+            {
+                let middle = &scanlines[index + rows.len() / 2];
+                light = Some(ScanlineLight::new(lighting, &view.projection, middle));
+                scratch.tints.clear();
+            }
+            let mut row = RowPainter {
+                simd,
+                scanline,
+                light: light.as_ref(),
+                tints: &mut scratch.tints,
+                pixels: band.row_mut(index),
+            };
+            row.paint(painter, view, &mut scratch.sky, y, run.clone());
         }
     }
 }
@@ -138,29 +165,12 @@ struct RowPainter<'a, S> {
     simd: S,
     scanline: &'a FloorScanline,
     /// None unless the map is lit.
-    light: Option<RowLight<'a>>,
+    light: Option<&'a ScanlineLight<'a>>,
+    tints: &'a mut RowTints,
     pixels: &'a mut [u32],
 }
 
-impl<'a, S: Simd> RowPainter<'a, S> {
-    #[inline(always)]
-    fn new(
-        simd: S,
-        view: &CastView,
-        scanline: &'a FloorScanline,
-        lighting: Option<Lighting<'a>>,
-        pixels: &'a mut [u32],
-    ) -> Self {
-        let light =
-            lighting.map(|lighting| ScanlineLight::new(lighting, &view.projection, scanline));
-        Self {
-            simd,
-            scanline,
-            light: light.map(RowLight::new),
-            pixels,
-        }
-    }
-
+impl<S: Simd> RowPainter<'_, S> {
     /// Paints the columns in `run`, which is whole vectors, of row `y` of the picture.
     #[inline(always)]
     fn paint(
@@ -213,10 +223,10 @@ impl<'a, S: Simd> RowPainter<'a, S> {
     fn fill(&mut self, columns: Range<usize>, mut sampler: Sampler<S>, sky: Option<SkyRow<S>>) {
         let simd = self.simd;
         let start = columns.start;
-        let pixels = &mut self.pixels[columns];
+        let pixels = &mut self.pixels[columns.clone()];
         let vectors = (start..).step_by(S::u32s::LEN);
         let dimmed = Tint::light(self.scanline.light);
-        match (&mut self.light, sky) {
+        match (self.light, sky) {
             (_, Some(sky)) if sampler.is_blank() => {
                 for (vector, x) in pixels.chunks_exact_mut(S::u32s::LEN).zip(vectors) {
                     sky.sample(x).store_slice(vector);
@@ -237,96 +247,25 @@ impl<'a, S: Simd> RowPainter<'a, S> {
                     ceiling.over(sky.sample(x)).store_slice(vector);
                 }
             }
-            (Some(light), sky) => {
+            (Some(light), None) => {
+                let mut shades = self.tints.shades(simd, light, columns);
                 sampler.fill(
                     #[inline(always)]
-                    |texels| texels,
+                    |texels| shades().apply_opaque(texels),
                     pixels,
                 );
-                match sky {
-                    None => light.map(
-                        simd,
-                        start,
-                        pixels,
-                        #[inline(always)]
-                        |_, shades, texels| shades.apply_opaque(texels),
-                    ),
-                    Some(sky) => light.map(
-                        simd,
-                        start,
-                        pixels,
-                        #[inline(always)]
-                        |x, shades, texels| {
-                            let ceiling = shades.keeping_alpha().apply(texels);
-                            BlendLayer::new(simd, ceiling).over(sky.sample(x))
-                        },
-                    ),
+            }
+            (Some(light), Some(sky)) => {
+                let mut shades = self.tints.shades(simd, light, columns);
+                for (vector, x) in pixels.chunks_exact_mut(S::u32s::LEN).zip(vectors) {
+                    let ceiling = shades().keeping_alpha().apply(sampler.next());
+                    BlendLayer::new(simd, ceiling)
+                        .over(sky.sample(x))
+                        .store_slice(vector);
                 }
             }
         }
     }
-
-    /// Blends a decal over the columns in which this row crosses its cell.
-    #[inline(always)]
-    fn paint_decal(&mut self, atlas: &Atlas, view: &CastView, decal: &FloorDecal) {
-        let Self { simd, scanline, .. } = *self;
-        let Range { start: mut x, end } = view.clip_columns(&decal.columns);
-        while x < end && scanline.cell(x) != decal.cell {
-            x = scanline.next_cell(x);
-        }
-        let span = x..scanline.next_cell(x).min(end);
-        if span.is_empty() {
-            return;
-        }
-        let mut sampler = Sampler::new(simd, atlas, scanline, decal.flat, span.start);
-        let start = span.start - span.start % S::u32s::LEN;
-        let pixels = &mut self.pixels[start..span.end.next_multiple_of(S::u32s::LEN)];
-        if let Some(light) = &mut self.light {
-            light.map(
-                simd,
-                start,
-                pixels,
-                #[inline(always)]
-                |x, shades, floor| {
-                    blend_decal(
-                        simd,
-                        sampler.next(),
-                        shades.keeping_alpha(),
-                        x,
-                        &span,
-                        floor,
-                    )
-                },
-            );
-            return;
-        }
-        let brightness = if decal.glows { FULL } else { scanline.light };
-        let shades = Shades {
-            tints: Tints::splat(simd, Tint::light(brightness)),
-            fog: None,
-        };
-        for (vector, x) in pixels
-            .chunks_exact_mut(S::u32s::LEN)
-            .zip((start..).step_by(S::u32s::LEN))
-        {
-            let floor = S::u32s::from_slice(simd, vector);
-            blend_decal(simd, sampler.next(), shades, x, &span, floor).store_slice(vector);
-        }
-    }
-}
-
-/// `floor`, the vector at column `x`, with a decal's `texels` over those of its lanes in `span`.
-#[inline(always)]
-fn blend_decal<S: Simd>(
-    simd: S,
-    texels: S::u32s,
-    shades: Shades<S>,
-    x: usize,
-    span: &Range<usize>,
-    floor: S::u32s,
-) -> S::u32s {
-    let texels = lanes::in_columns(simd, x, span).select(texels, S::u32s::splat(simd, 0));
-    BlendLayer::new(simd, shades.apply(texels)).over(floor)
 }
 
 /// The flat at the start of `run`, and the columns over which it stays the same.

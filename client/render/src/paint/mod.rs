@@ -4,7 +4,8 @@
 //! Within a band:
 //!
 //! 1. `plan.rs` works out what shows in each block.
-//! 2. `floor.rs` paints the floor, ceiling and sky, where no wall or sprite hides a whole block.
+//! 2. `floor.rs` paints the floor, ceiling and sky, where no wall or sprite hides a whole block,
+//!    and `decals.rs` what lies on the floor.
 //! 3. `walls.rs` paints the walls over them.
 //! 4. `sprites.rs` blends the sprites and the views through portals, and `panes.rs` the
 //!    see-through doors among them, from back to front.
@@ -14,6 +15,7 @@
 //! included, is `#[inline(always)]`, since a call that was not inlined would lose those features.
 
 mod band;
+mod decals;
 mod floor;
 mod light;
 mod panes;
@@ -36,8 +38,8 @@ use crate::lanes::{MAX_LANES, MIN_LANES};
 use crate::level::RenderLevel;
 use crate::view::CastView;
 use band::{Band, ROWS};
+use floor::FloorScratch;
 use plan::{BandPlan, PendingSpan};
-use sky::StretchedSky;
 
 /// One thread's working space.
 #[derive(Default)]
@@ -53,7 +55,7 @@ pub struct ThreadScratch {
 #[derive(Default)]
 struct ViewScratch {
     plan: BandPlan,
-    sky: StretchedSky,
+    floor: FloorScratch,
     /// The band of a view through one of its portals, before it is copied into the opening.
     portal_buffer: PixelBuffer,
     /// The slices of the see-through door that is being painted.
@@ -67,7 +69,7 @@ impl ThreadScratch {
         self.band_buffer.resize(stride * ROWS);
         for view in &mut self.views {
             view.plan.reset(stride / MIN_LANES);
-            view.sky.resize(stride);
+            view.floor.resize(stride);
             view.portal_buffer.resize(stride * ROWS);
             if view.pane_columns.depth.len() != stride {
                 view.pane_columns = WallColumns::new(stride);
@@ -138,7 +140,7 @@ impl Painter<'_> {
             #[inline(always)]
             || plan.build(simd, atlas, view, band),
         );
-        floor::paint(simd, self, view, band, plan, &mut own.sky);
+        floor::paint(simd, self, view, band, plan, &mut own.floor);
         walls::paint(simd, atlas, view, band, plan);
         simd.vectorize(
             #[inline(always)]

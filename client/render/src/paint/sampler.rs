@@ -98,7 +98,7 @@ impl<'a, S: Simd> Sampler<'a, S> {
 
     /// Fills `pixels` with the texels of [`Self::next`], each put through `shade`.
     #[inline(always)]
-    pub fn fill(mut self, shade: impl Fn(S::u32s) -> S::u32s, pixels: &mut [u32]) {
+    pub fn fill(mut self, mut shade: impl FnMut(S::u32s) -> S::u32s, pixels: &mut [u32]) {
         match self.patch_rows() {
             Some(1 | 2) => self.fill_from_patches::<2>(shade, pixels),
             Some(3) => self.fill_from_patches::<3>(shade, pixels),
@@ -115,7 +115,7 @@ impl<'a, S: Simd> Sampler<'a, S> {
     #[inline(always)]
     fn fill_from_patches<const ROWS: usize>(
         mut self,
-        shade: impl Fn(S::u32s) -> S::u32s,
+        mut shade: impl FnMut(S::u32s) -> S::u32s,
         pixels: &mut [u32],
     ) {
         const { assert!(ROWS <= REPEATED_ROWS + 1) };
