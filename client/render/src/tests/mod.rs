@@ -3,7 +3,9 @@
 mod allocation;
 mod classic_bugs;
 mod equivalence;
+mod light;
 mod picture;
+mod smoothness;
 
 use std::sync::Arc;
 

@@ -37,6 +37,10 @@ impl MazeGrid {
         cell.y as usize * self.width + cell.x as usize
     }
 
+    pub fn get(&self, cell: Cell) -> u8 {
+        self.symbols[self.index(cell)]
+    }
+
     pub fn set(&mut self, cell: Cell, symbol: u8) {
         let index = self.index(cell);
         self.symbols[index] = symbol;
@@ -44,7 +48,7 @@ impl MazeGrid {
 
     /// Whether a cell is anything but a wall.
     pub fn is_open(&self, cell: Cell) -> bool {
-        !is_wall(self.symbols[self.index(cell)])
+        !is_wall(self.get(cell))
     }
 
     /// The sides on which a passage leaves a junction.

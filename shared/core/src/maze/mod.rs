@@ -77,6 +77,9 @@ impl MazeSpec {
 
         let regions = carve_regions(&mut grid, &areas, &mut rng);
         connect_regions(&mut grid, &regions, keys);
+        for region in &regions {
+            region.add_lights(&mut grid);
+        }
         // The start is in the top-left corner so far. These move it to any of the four.
         if rng.percent_chance(50) {
             grid.flip_horizontally();
@@ -113,7 +116,8 @@ impl MazeSpec {
             writeln!(text, "{key} art:wall/{}", themes[0].name)?;
         }
         writeln!(text, "F art:floor/{}", themes[0].name)?;
-        writeln!(text, "SKY art:sky/{}\n", skies[0])?;
+        let [sky, ambient, fog] = skies[0];
+        writeln!(text, "SKY art:sky/{sky}\nAMBIENT {ambient}\nFOG {fog}\n")?;
         for (region, theme) in themes[..regions].iter().enumerate() {
             theme.write_tiles(region, text)?;
         }

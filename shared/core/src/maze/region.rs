@@ -26,6 +26,8 @@ const LANDMARK_PERCENT: usize = 45;
 const WORN_PERCENT: usize = 14;
 
 const JUNCTIONS_PER_ROOM: usize = 40;
+/// Lights stand at one junction in so many, each a knight's move from the next.
+const JUNCTIONS_PER_LIGHT: i32 = 5;
 
 /// An area of the maze, and the characters that it is drawn with.
 pub struct MazeRegion {
@@ -148,6 +150,22 @@ impl MazeRegion {
             && rng.percent_chance(LANDMARK_PERCENT)
         {
             grid.set(wall, self.symbols.landmark);
+        }
+    }
+
+    /// Spreads lights over the junctions that have only plain floor around them. It draws no random
+    /// numbers, and leaves the course as it is.
+    pub fn add_lights(&self, grid: &mut MazeGrid) {
+        for junction in self.area.junctions() {
+            let is_floor = |cell| grid.get(cell) == self.symbols.floor;
+            if (junction.x + 2 * junction.y) % JUNCTIONS_PER_LIGHT == 0
+                && is_floor(junction)
+                && grid
+                    .exits(junction)
+                    .all(|side| is_floor(junction.towards(side)))
+            {
+                grid.set(junction, self.symbols.light);
+            }
         }
     }
 

@@ -99,6 +99,17 @@ fn there_are_loops_rooms_and_more_than_one_theme() {
 }
 
 #[test]
+fn every_region_has_lights_of_its_own_colour_on_its_own_floor() {
+    let map = map_of(default_spec(1));
+    let tiles = map.parts().tiles.iter().map(|tile| &tile.appearance);
+    let lights: std::collections::HashSet<_> = tiles
+        .filter_map(|look| Some((look.light?, look.floor)))
+        .collect();
+    assert_eq!(lights.len(), 4);
+    assert!(map.parts().ambient.is_some() && map.parts().fog.is_some());
+}
+
+#[test]
 fn the_default_size_has_a_par_near_45_seconds() {
     let par = |seed| {
         let map = map_of(default_spec(seed));
@@ -113,6 +124,8 @@ fn the_default_size_has_a_par_near_45_seconds() {
 /// People share seeds, and records are kept by a map's content.
 #[test]
 fn a_seed_gives_the_same_maze_in_every_release() {
-    let hash = blake3::hash(default_spec(42).generate().text.as_bytes());
-    assert_eq!(&hash.to_hex()[..16], "0234d6e7eb9f3064");
+    for (seed, hash) in [(42, "b5d25a373ec3f207"), (7, "a583bcb222837145")] {
+        let course = map_of(default_spec(seed)).course_hash();
+        assert_eq!(&course.to_string()[..16], hash);
+    }
 }
