@@ -20,6 +20,8 @@ const MOVE_DISTANCE: f64 = 1.0;
 const TURN_DEGREES: f64 = 30.0;
 /// A door or a lever counts as ahead up to this many cells away.
 const LOOK_AHEAD_CELLS: u32 = 6;
+/// And in these directions, in degrees from the middle of the view.
+const GLANCES: [f64; 5] = [0.0, -10.0, 10.0, -20.0, 20.0];
 /// After so many milliseconds with no new cell underfoot, the player is lost, and then stuck.
 const LOST_MS: u64 = 5000;
 const STUCK_MS: u64 = 20_000;
@@ -66,7 +68,9 @@ impl Coach {
         }
         self.follow(view);
         let now = self.clock.0;
-        let ahead = object_ahead(map, view);
+        let ahead = GLANCES
+            .into_iter()
+            .find_map(|glance| object_ahead(map, view, glance));
         let has_paused = self.shown.is_some() || now >= self.shown_since + PAUSE_MS;
         let mut due = None;
         for (lesson, _) in Lesson::ALL {
@@ -150,10 +154,12 @@ fn is_in_doorway(map: &Map, view: &RaceView) -> bool {
     matches!(kind_underfoot(map, view), TileKind::Door(_))
 }
 
-/// The lesson for the shut door or the lever that the player is facing, if they are facing one.
-fn object_ahead(map: &Map, view: &RaceView) -> Option<Lesson> {
+/// The lesson for the shut door or the lever that lies `glance` degrees from straight ahead, if one does.
+fn object_ahead(map: &Map, view: &RaceView, glance: f64) -> Option<Lesson> {
+    let mut pose = view.scene.camera.pose;
+    pose.heading += glance;
     for step in 1..=4 * LOOK_AHEAD_CELLS {
-        let cell = cell_ahead(view.scene.camera.pose, f64::from(step) / 4.0);
+        let cell = cell_ahead(pose, f64::from(step) / 4.0);
         match map.kind(cell) {
             TileKind::Door(colour) if !map.can_open_door(colour, view.keys) => {
                 return Some(Lesson::LockedDoor);

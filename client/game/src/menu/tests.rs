@@ -108,6 +108,24 @@ fn the_campaign_goes_on_from_the_first_level_not_finished() {
 }
 
 #[test]
+fn eighteen_levels_are_on_one_page_and_more_turn_it() {
+    for (count, keys) in [
+        (
+            18,
+            [&[ArrowDown; 2][..], &[ArrowRight; 5], &[Enter]].concat(),
+        ),
+        (19, vec![PageDown, Tab, Enter]),
+    ] {
+        let mut test = TestMenu::new();
+        let courses = test_courses().into_iter().cycle().take(count);
+        test.receive(PlatformEvent::CampaignLoaded(courses.collect()));
+        test.open(1);
+        let last = test.menu.campaign.playlist_from(count - 1);
+        assert_eq!(test.press(&keys), Some(MenuChoice::Campaign(last)));
+    }
+}
+
+#[test]
 fn continue_waits_for_the_best_times_which_are_read_once_for_each_return() {
     let mut test = TestMenu::before_the_levels();
     assert_eq!(test.press(&[Enter]), None);

@@ -22,32 +22,33 @@ const RING: &str = "111111111111111111111111
 
 /// A run in the making, and its tracker.
 pub(crate) struct Runner {
-    map: Map,
+    level: Arc<Level>,
     timeline: Timeline,
     track: InputTrack,
     tracker: RunTracker,
 }
 
 impl Runner {
-    pub fn on(map: Map) -> Self {
-        let gates = SplitGates::new(&map, &find_route(&map).unwrap());
+    pub fn on(level: Arc<Level>) -> Self {
+        let map = level.map();
+        let gates = SplitGates::new(map, &find_route(map).unwrap());
         Self {
-            timeline: Timeline::at_start(&map, 0),
+            timeline: Timeline::at_start(map, 0),
             track: InputTrack::default(),
             tracker: RunTracker::new(gates.map(Arc::new)),
-            map,
+            level,
         }
     }
 
-    fn new(text: &str) -> Self {
-        Self::on(sketch(text))
+    pub fn new(text: &str) -> Self {
+        Self::on(Arc::new(Level::new(sketch(text), Vec::new()).unwrap()))
     }
 
     /// A fresh run against this one's ghost.
     fn chaser(&self) -> Self {
-        let mut chaser = Self::on(self.map.clone());
+        let mut chaser = Self::on(self.level.clone());
         let ghost = ReplayGhost::new(&self.replay(), None).unwrap();
-        chaser.tracker.set_ghost(&self.map, Some(ghost.run));
+        chaser.tracker.set_ghost(self.level.map(), Some(ghost.run));
         chaser
     }
 
@@ -62,16 +63,16 @@ impl Runner {
         recording.placings[0].time = time;
         Replay {
             map_name: "Sketch".into(),
-            level: Arc::new(Level::new(self.map.clone(), Vec::new()).unwrap()),
+            level: self.level.clone(),
             recording: Arc::new(recording),
         }
     }
 
     fn step(&mut self, input: Input) {
         self.track.push(Some(input));
-        self.timeline.step_alone(&self.map, input, drop);
+        self.timeline.step_alone(self.level.map(), input, drop);
         self.tracker
-            .observe(&self.map, &self.timeline.racer, &self.timeline.world);
+            .observe(self.level.map(), &self.timeline.racer, &self.timeline.world);
     }
 
     /// Runs to the middle of each cell in turn, opening any door, or until a portal or the goal takes it.
@@ -129,13 +130,13 @@ fn the_same_run_is_level_all_the_way_even_into_a_dead_end_and_while_it_waits() {
     let mut ghost = Runner::new(RING);
     ghost.wait(30).run(&DEAD_END).wait(30).run(&[GOAL]);
     let mut chaser = ghost.chaser();
-    let mut playback = cubrace_core::replay::TrackPlayback::new(&ghost.map, 0);
+    let mut playback = cubrace_core::replay::TrackPlayback::new(ghost.level.map(), 0);
     while !playback.timeline.has_finished() {
-        playback.step_alone(&ghost.map, &ghost.track, drop);
+        playback.step_alone(ghost.level.map(), &ghost.track, drop);
         let timeline = &playback.timeline;
         chaser
             .tracker
-            .observe(&ghost.map, &timeline.racer, &timeline.world);
+            .observe(ghost.level.map(), &timeline.racer, &timeline.world);
         assert_eq!((chaser.gap().millis, chaser.gap().is_on_line), (0, true));
     }
     let report = chaser.tracker.report();

@@ -9,6 +9,7 @@ mod lag;
 mod moderation;
 mod modes;
 mod outages;
+mod pace;
 mod records;
 mod rig;
 mod rivals;

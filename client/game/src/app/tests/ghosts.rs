@@ -1,8 +1,10 @@
 //! Racing a replay, and a bundled level's searched run.
 
-use cubrace_core::cub::sketch;
-use cubrace_core::protocol::RoundInfo;
+use cubrace_core::protocol::{
+    RaceResults, RacerId, ReconnectToken, RecordVerdict, RoundInfo, Standing, Welcome,
+};
 use cubrace_core::replay::Replay;
+use cubrace_room::course::Course;
 
 use super::*;
 use crate::pace::tests::Runner;
@@ -10,9 +12,22 @@ use crate::platform::ReplaySummary;
 use crate::replica::GhostChoice;
 
 fn corridor_run(to_column: i32) -> Replay {
-    Runner::on(sketch("11111111\n1E0000G1\n11111111"))
+    Runner::new("11111111\n1E0000G1\n11111111")
         .run(&[(to_column, 1)])
         .replay()
+}
+
+fn round_on(course: &Course) -> Arc<RoundInfo> {
+    Arc::new(RoundInfo {
+        id: Default::default(),
+        name: course.name.clone(),
+        level: course.package.info(),
+        course: course.digest,
+        par: course.par,
+        is_last: false,
+        resumes: false,
+        series: Default::default(),
+    })
 }
 
 impl Player {
@@ -24,6 +39,41 @@ impl Player {
             _ => None,
         });
         ghosts.collect()
+    }
+
+    /// Shows the results of a run alone, in `time`.
+    fn finish_alone(&mut self, course: &Course, run: &Replay, time: Millis) {
+        let standing = Standing {
+            id: RacerId(0),
+            profile: run.recording.racers[0].profile.clone(),
+            place: 1,
+            time: Some(time),
+            points: 0,
+            total_points: 0,
+            outcome: Default::default(),
+            verdict: Some(RecordVerdict::Record),
+        };
+        let results = RaceResults {
+            round: Default::default(),
+            standings: vec![standing],
+            paths: vec![run.recording.path(course.map(), 0, 1000)],
+            records: Vec::new(),
+            counts: true,
+            series: Default::default(),
+        };
+        let mut session = self.session.borrow_mut();
+        session.view.welcome = Some(Welcome {
+            id: RacerId(0),
+            name: Default::default(),
+            room: Default::default(),
+            token: ReconnectToken([0; 16]),
+            is_host: true,
+            lockstep: true,
+        });
+        session.view.round = Some(round_on(course));
+        session.view.phase = RacePhase::Results(Arc::new(results));
+        drop(session);
+        self.wait(1500);
     }
 
     #[track_caller]
@@ -82,16 +132,7 @@ fn a_searched_run_is_loaded_only_when_it_is_wanted_on_a_course_that_has_one() {
         player.app.context.racer.ghost = choice;
         player.app.start_session(local(false));
         player.start_session();
-        player.session.borrow_mut().view.round = Some(Arc::new(RoundInfo {
-            id: Default::default(),
-            name: String::new(),
-            level: courses[course].package.info(),
-            course: courses[course].digest,
-            par: courses[course].par,
-            is_last: false,
-            resumes: false,
-            series: Default::default(),
-        }));
+        player.session.borrow_mut().view.round = Some(round_on(&courses[course]));
         player.wait(500);
         let requests = player.app.take_requests();
         let loads = requests
@@ -107,4 +148,43 @@ fn a_searched_run_is_loaded_only_when_it_is_wanted_on_a_course_that_has_one() {
         player.receive(PlatformEvent::GhostOpened(Ok(corridor_run(6))));
         assert_eq!(player.ghosts_set(), []);
     }
+}
+
+#[test]
+fn gold_brings_a_button_that_races_the_searched_run_and_then_the_usual_ghost() {
+    let course = &test_courses()[0];
+    let cells: Vec<_> = course
+        .route
+        .as_ref()
+        .unwrap()
+        .cells()
+        .map(|cell| (cell.x, cell.y))
+        .collect();
+    let run = Runner::on(course.level.clone()).run(&cells).replay();
+    let press_button = |player: &mut Player| {
+        player.tap(&[Tab, Tab, Tab, Enter]);
+        player.wait(100);
+        let requests = player.app.take_requests();
+        requests
+            .iter()
+            .any(|request| matches!(request, PlatformRequest::OpenGhost(_)))
+    };
+    let mut slow = Player::racing_alone();
+    slow.finish_alone(course, &run, Millis(600_000));
+    assert!(!press_button(&mut slow));
+
+    let mut player = Player::racing_alone();
+    player.finish_alone(course, &run, course.par.unwrap());
+    assert!(press_button(&mut player));
+    assert!(
+        player
+            .session
+            .borrow()
+            .commands
+            .contains(&PlayerCommand::Host(HostCommand::Restart))
+    );
+    player.receive(PlatformEvent::GhostOpened(Ok(run)));
+    assert_eq!(player.ghosts_set(), [Some("Platinum ghost".into())]);
+    assert!(!press_button(&mut player));
+    assert_eq!(player.ghosts_set(), [None]);
 }

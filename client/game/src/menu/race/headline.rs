@@ -71,7 +71,7 @@ pub fn draw(
     } else {
         Colour::MUTED
     };
-    canvas.label(
+    canvas.fitted_label(
         &remarks(
             own,
             medal,

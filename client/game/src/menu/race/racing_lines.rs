@@ -35,8 +35,9 @@ pub fn draw(
     top_down.draw(canvas, map, &Scene::default(), |_| true);
     let width = (0.14 * top_down.cell_rect(Cell::new(0, 0)).width).clamp(1.2, 2.2);
     canvas.clipped(rect, |canvas| {
-        for line in lines.iter().rev() {
-            draw_path(canvas, top_down, line, width);
+        // Each is wider than the one over it, so that it shows where they run together.
+        for (depth, line) in lines.iter().enumerate().rev() {
+            draw_path(canvas, top_down, line, width * (1.0 + 0.4 * depth as f32));
         }
         let splits = context.view.run_report.iter().flat_map(|run| &run.splits);
         for split in splits.filter(|split| split.percent < 100) {
