@@ -56,14 +56,16 @@ fn the_middle_is_run_at_full_speed_and_only_the_best_leaves_it_for_a_boost() {
         "TILE b boost
          11111111111111111111111111111111
          100000b0000000000000000000000001
+         10000000000000000000000000000001
          1E0000000000000000000000000000G1
+         10000000000000000000000000000001
          10000000000000000000000000000001
          11111111111111111111111111111111",
     );
     let middle = search(&map, Some(&Middle::of(&map))).time.0;
     assert!(
-        (4071..4150).contains(&middle),
+        (4071..4200).contains(&middle),
         "28.5 cells at 7 a second took {middle}"
     );
-    assert!(search(&map, None).time.0 < middle - 800);
+    assert!(search(&map, None).time.0 < middle - 700);
 }

@@ -11,7 +11,7 @@ use cubrace_core::mode::GameMode;
 use cubrace_core::protocol::{
     Ballot, LiveStandings, RaceResults, RacerId, RoomMember, RoundInfo, Welcome,
 };
-use cubrace_core::sim::{RaceEvent, World};
+use cubrace_core::sim::{Body, RaceEvent, World};
 use cubrace_core::time::{Millis, ticks_to_duration};
 use cubrace_render::scene::{Pose, Scene};
 
@@ -35,6 +35,8 @@ pub struct RaceView {
     pub clock: Millis,
     /// The keys of the racer whom the camera follows.
     pub keys: KeySet,
+    /// That racer's body. None for a rival over the network, of whom only the pose is known.
+    pub body: Option<Body>,
     /// The time until the lever that was pulled last runs out.
     pub lever_left: Option<Duration>,
     /// The time until the race ends for those still running.

@@ -7,7 +7,7 @@ from tests.system.browser.solo import open_page, static_host
 MAP_EDITOR = 7
 # Where the palette's buttons are on a laptop's page.
 WALL, GOAL, KEY, DOOR = (61, 260), (61, 333), (61, 369), (169, 369)
-PORTAL, LEVER, RED = (61, 405), (169, 405), (48, 574)
+PORTAL, LEVER, RED = (61, 405), (169, 405), (48, 612)
 
 
 def cell(x: int, y: int) -> tuple[int, int]:

@@ -276,7 +276,7 @@ fn settings_pause_a_solo_race_and_the_field_of_view_is_saved() {
     player.wait(|app| app.idle_timeout() > Some(Duration::ZERO));
     let clock = player.view().clock;
     let picture = player.screen.pixels.clone();
-    for key in [ArrowUp; 6].into_iter().chain([ArrowRight]) {
+    for key in [ArrowUp; 7].into_iter().chain([ArrowRight]) {
         player.tap(key);
     }
     player.wait(|app| app.idle_timeout() > Some(Duration::ZERO));

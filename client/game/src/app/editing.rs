@@ -245,6 +245,8 @@ impl App {
             );
             return Some(timings);
         }
+        // A test drive may have ended at speed, with the view widened.
+        viewport.clear();
         let [width, height] = Editor::live_view_size(&Canvas::layout_only(
             self.frame_size,
             &mut self.ui_resources,

@@ -23,6 +23,7 @@ mod navigation;
 mod own_map;
 mod play;
 mod replays;
+mod speed_effect;
 mod touch;
 mod view_options;
 mod viewport;

@@ -11,6 +11,7 @@ use cubrace_render::{
 };
 
 use super::context::AppContext;
+use super::speed_effect::SpeedEffect;
 use super::view_options::ViewOptions;
 use crate::hud::{Hud, HudContext};
 use crate::level_art;
@@ -29,6 +30,7 @@ pub struct Viewport {
     pub awaits_art: bool,
     round_hud: Option<RoundHud>,
     sound_triggers: SoundTriggers,
+    speed_effect: SpeedEffect,
     /// In the ray-by-ray view, the points at which the newest ray crosses the grid.
     ray_steps: Vec<[f64; 2]>,
     pub options: ViewOptions,
@@ -53,6 +55,7 @@ impl Viewport {
             awaits_art: false,
             round_hud: None,
             sound_triggers: SoundTriggers::default(),
+            speed_effect: SpeedEffect::default(),
             ray_steps: Vec::new(),
             options: ViewOptions::default(),
             frame_scale: 1.0,
@@ -62,6 +65,7 @@ impl Viewport {
     /// Forgets the race that it was showing.
     pub fn clear(&mut self) {
         self.round_hud = None;
+        self.speed_effect = SpeedEffect::default();
         self.options = ViewOptions::default();
     }
 
@@ -94,6 +98,7 @@ impl Viewport {
         for event in events {
             shown.hud.handle_event(event, level.map(), now);
         }
+        self.speed_effect.update(view.body, now);
         sounds.extend(self.sound_triggers.update(view, events));
     }
 
@@ -114,11 +119,14 @@ impl Viewport {
         let field_of_view = context.settings.field_of_view.get() as f64;
         // On a phone's side, the view widens rather than lose the floor.
         let aspect = frame.width as f64 / frame.height as f64;
-        let widening = if context.defaults.platform.is_browser() {
+        let mut widening = if context.defaults.platform.is_browser() {
             (aspect / USUAL_ASPECT).clamp(1.0, 1.4)
         } else {
             1.0
         };
+        if !context.settings.reduce_motion {
+            widening *= self.speed_effect.widening();
+        }
         scene.camera.fov = self.options.zoomed_field_of_view(field_of_view, widening);
         let options = RenderOptions {
             scale: context.settings.render_scale.factor() / self.frame_scale,
@@ -168,6 +176,9 @@ impl Viewport {
         if shows_overview {
             hud.draw_overview(canvas, hud_context);
             return;
+        }
+        if !context.settings.reduce_motion {
+            self.speed_effect.draw_streaks(canvas, view.scene.seconds);
         }
         hud.draw(canvas, hud_context);
         let hints = self.view_option_hints(context.control_labels());

@@ -3,9 +3,21 @@
 use std::collections::HashMap;
 
 use cubrace_core::geometry::Compass;
-use cubrace_core::map::{FireAim, KeyColour};
+use cubrace_core::map::{FireAim, KeyColour, Surface};
 
 use super::edited_map::EditedMap;
+
+/// The colours that are offered for a light. The first is a lamp's.
+pub const LIGHT_COLOURS: &[&str] = &[
+    "255,200,120",
+    "255,245,225",
+    "255,130,50",
+    "255,70,60",
+    "255,90,220",
+    "110,140,255",
+    "90,230,255",
+    "120,255,140",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BrushKind {
@@ -24,11 +36,13 @@ pub enum BrushKind {
     Sprite,
     Obstacle,
     Wanderer,
+    Light,
+    Surface(Surface),
 }
 
 impl BrushKind {
     /// Each kind with its name.
-    pub const ALL: [(Self, &str); 15] = [
+    pub const ALL: [(Self, &str); 19] = [
         (Self::Wall, "Wall"),
         (Self::Floor, "Floor"),
         (Self::Outside, "Outside"),
@@ -44,15 +58,19 @@ impl BrushKind {
         (Self::Sprite, "Sprite"),
         (Self::Obstacle, "Obstacle"),
         (Self::Wanderer, "Wanderer"),
+        (Self::Light, "Light"),
+        (Self::Surface(Surface::Boost), "Boost"),
+        (Self::Surface(Surface::Ice), "Ice"),
+        (Self::Surface(Surface::Mud), "Mud"),
     ];
 
     /// The folder of bundled art that suits it. None if it takes no image.
     pub fn art_folder(self) -> Option<&'static str> {
         match self {
             Self::Wall => Some("wall"),
-            Self::Floor => Some("floor"),
+            Self::Floor | Self::Surface(_) => Some("floor"),
             Self::Door => Some("door"),
-            Self::Sprite | Self::Obstacle => Some("prop"),
+            Self::Sprite | Self::Obstacle | Self::Light => Some("prop"),
             _ => None,
         }
     }
@@ -66,6 +84,8 @@ pub struct Brush {
     /// The way that the start faces, or that fire flies.
     pub aim: FireAim,
     pub is_harmless: bool,
+    /// A light's colour, as a map writes it.
+    pub light_colour: String,
     /// The image or colour that has been chosen for each kind, as a map writes it.
     pub looks: HashMap<BrushKind, String>,
 }
@@ -78,6 +98,7 @@ impl Default for Brush {
             colour: KeyColour::Gold,
             aim: FireAim::Straight(Compass::East),
             is_harmless: false,
+            light_colour: LIGHT_COLOURS[0].into(),
             looks: HashMap::new(),
         }
     }
@@ -128,6 +149,8 @@ impl Brush {
             BrushKind::Sprite => ("sprite".into(), "ijkl".into()),
             BrushKind::Obstacle => ("solid".into(), "mquv".into()),
             BrushKind::Wanderer => ("wanderer".into(), "$".into()),
+            BrushKind::Light => (format!("light {}", self.light_colour), "L".into()),
+            BrushKind::Surface(surface) => (surface.name().into(), surface.name()[..1].into()),
         };
         if let Some(look) = self.looks.get(&self.kind) {
             let quote = if look.contains(' ') { "\"" } else { "" };

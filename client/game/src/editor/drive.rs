@@ -120,6 +120,7 @@ impl TestDrive {
                 }),
             clock: racer.finish_time.unwrap_or(Millis::from_tick(world.tick)),
             keys: racer.keys,
+            body: Some(racer.body),
             door_in_reach: door_in_reach(map, &racer.body),
             ..RaceView::default()
         };

@@ -209,6 +209,34 @@ fn any_edits_undone_give_the_original_bytes_and_redone_give_the_edited_ones() {
 }
 
 #[test]
+fn surfaces_lights_and_fog_are_written_as_a_map_says_them() {
+    use super::ui::LookTarget;
+    use cubrace_core::cub::HeaderField;
+    use cubrace_core::map::Surface;
+
+    let mut author = Author::editing(STARTER.as_bytes());
+    let fog = LookTarget::Field(HeaderField::Fog);
+    author.editor.set_look(fog, Some("mist.png".into()));
+    assert_eq!(author.text(), STARTER);
+    author.editor.set_look(fog, Some("1,2,3".into()));
+    author
+        .editor
+        .set_look(LookTarget::LightColour, Some("4 5 6".into()));
+    author.place(BrushKind::Light, &[(2, 1)]);
+    for (x, surface) in (3..).zip(Surface::ALL) {
+        author.place(BrushKind::Surface(surface), &[(x, 1), (x, 2)]);
+    }
+    let lines = "FOG 1,2,3\nTILE L light 4,5,6\nTILE b boost\nTILE i ice\nTILE m mud\n\n";
+    assert!(
+        author.text().contains(lines) && author.text().contains("Lbim"),
+        "{}",
+        author.text()
+    );
+    author.editor.set_look(fog, None);
+    assert!(!author.text().contains("FOG"));
+}
+
+#[test]
 fn a_map_is_within_the_subject_for_as_long_as_its_tiles_are() {
     let mut author = Author::editing(STARTER.as_bytes());
     author.place(BrushKind::Wall, &[(8, 1), (2, 2)]);

@@ -254,7 +254,7 @@ fn cell_colour(map: &Map, scene: &Scene, cell: Cell) -> Colour {
 
 pub fn surface_colour(surface: Surface) -> Colour {
     match surface {
-        Surface::Boost => Colour::hex(0xc9_8f1c),
+        Surface::Boost => Colour::hex(0x7f_b82a),
         Surface::Ice => Colour::hex(0x4f_94b8),
         Surface::Mud => Colour::hex(0x54_3a22),
     }

@@ -139,7 +139,7 @@ impl SettingsPage {
 
 fn show_general(form: &mut Form, body: Rect, settings: &mut Settings) {
     let shape = form.canvas.shape();
-    let (columns, rows) = shape.pick((1, 10), (2, 5), (1, 9));
+    let (columns, rows) = shape.pick((1, 11), (2, 5), (1, 10));
     let mut cells = body
         .grid(columns, 1, 10.0)
         .flat_map(|column| column.grid(1, rows, 6.0));
@@ -205,6 +205,7 @@ fn show_general(form: &mut Form, body: Rect, settings: &mut Settings) {
     );
     slider(form, row(), "Volume", &mut settings.volume, (5, "%"));
     form.switch(row(), "Full screen", &mut settings.full_screen);
+    form.switch(row(), "Reduce motion", &mut settings.reduce_motion);
     if shape.is_phone() {
         return;
     }

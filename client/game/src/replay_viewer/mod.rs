@@ -183,6 +183,7 @@ impl ReplayViewer {
             .unwrap_or(Millis((1000.0 * scene.seconds) as u64));
         self.view.scene = scene;
         self.view.keys = racer.keys;
+        self.view.body = Some(racer.body);
         self.view.role = PlayerRole::Watching(RacerId(followed as u16));
         self.view.show_world(playback.world(followed), time);
     }

@@ -153,6 +153,7 @@ impl Replica {
         let world_time = prediction.tick().0 as f64 - 1.0 + fraction;
         view.show_world(&prediction.predicted.world, world_time);
         view.keys = racer.keys;
+        view.body = Some(racer.body);
         let body_as_shown = Body {
             heading: Heading::from_degrees(pose.heading),
             ..racer.body

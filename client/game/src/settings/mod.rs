@@ -50,6 +50,9 @@ pub struct Settings {
     /// It is left out while it is off, because the first release refuses a key that it does not know.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub full_screen: bool,
+    /// Whether boost leaves the view as it is, with no widening and no streaks.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub reduce_motion: bool,
     /// Whether the first race begins with the list of controls.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub show_controls: bool,
@@ -73,6 +76,7 @@ impl Default for Settings {
             volume: Bounded::clamped(70),
             arrows_move: false,
             full_screen: false,
+            reduce_motion: false,
             show_controls: false,
             lessons_done: LessonSet::default(),
             keys: Bindings::default(),

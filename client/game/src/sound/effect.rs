@@ -15,6 +15,12 @@ pub enum SoundEffect {
     Go,
     /// A footstep.
     Footstep,
+    /// A stride on ice.
+    IceStep,
+    MudStep,
+    Boost,
+    /// A wall has taken a boost away.
+    Scrape,
     Key,
     Locked,
     DoorOpening,
@@ -48,6 +54,28 @@ impl SoundEffect {
             Self::Footstep => vec![
                 note(Noise, 320.0, 0.07, 0.07),
                 note(Sine, 90.0, 0.06, 0.07).sliding_to(55.0),
+            ],
+            Self::IceStep => vec![
+                note(Noise, 6500.0, 0.34, 0.24)
+                    .sliding_to(3800.0)
+                    .swelling(),
+                note(Sine, 6.0 * C5, 0.2, 0.012).sliding_to(5.0 * C5),
+            ],
+            Self::MudStep => vec![
+                note(Noise, 180.0, 0.2, 0.2).sliding_to(900.0).swelling(),
+                note(Sine, 140.0, 0.1, 0.14).sliding_to(55.0),
+                note(Sine, 170.0, 0.07, 0.08).sliding_to(480.0).at(0.13),
+            ],
+            Self::Boost => vec![
+                note(Noise, 700.0, 0.25, 0.35).sliding_to(4000.0).swelling(),
+                note(Square, C5 / 4.0, 0.35, 0.12).sliding_to(2.0 * C5),
+                note(Noise, 2800.0, 1.3, 0.16).sliding_to(500.0).at(0.14),
+            ],
+            Self::Scrape => vec![
+                note(Noise, 5500.0, 0.3, 0.3).sliding_to(900.0),
+                note(Square, 0.75 * C5, 0.3, 0.08).sliding_to(70.0),
+                note(Square, 0.8 * C5, 0.3, 0.08).sliding_to(76.0),
+                thud(0.0),
             ],
             Self::Key => tune(Bell, &[7, 12, 16, 19], 0.055, 0.4, 0.14),
             Self::Locked => vec![
@@ -129,6 +157,10 @@ mod tests {
             CountdownBeep,
             Go,
             Footstep,
+            IceStep,
+            MudStep,
+            Boost,
+            Scrape,
             Key,
             Locked,
             DoorOpening,

@@ -49,7 +49,7 @@ fn fill_colour(fill: CellFill) -> [u8; 3] {
         CellFill::Obstacle => [140, 140, 148],
         CellFill::Door(colour) => colour.rgb().0,
         CellFill::Floor => [206, 202, 192],
-        CellFill::Surface(Surface::Boost) => [255, 214, 90],
+        CellFill::Surface(Surface::Boost) => [196, 240, 90],
         CellFill::Surface(Surface::Ice) => [160, 222, 245],
         CellFill::Surface(Surface::Mud) => [150, 112, 74],
     }

@@ -9,6 +9,8 @@ mod palette;
 mod toolbar;
 mod verdict;
 
+#[cfg(test)]
+pub use art_page::LookTarget;
 pub use grid::GridView;
 pub use pages::EditorPage;
 

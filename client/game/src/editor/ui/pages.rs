@@ -294,7 +294,7 @@ impl Editor {
     }
 
     fn show_look(&mut self, form: &mut Form, title: &mut String) -> bool {
-        let mut layout = PageLayout::draw(form.canvas, "Look", [800.0, 400.0]);
+        let mut layout = PageLayout::draw(form.canvas, "Look", [800.0, 460.0]);
         let is_done = layout.button(form, "Done");
         let before = title.clone();
         form.text_field(
@@ -321,11 +321,13 @@ impl Editor {
             (HeaderField::Floor, "Floor"),
             (HeaderField::Ceiling, "Ceiling"),
             (HeaderField::Sky, "Sky"),
+            (HeaderField::Ambient, "Ambient light"),
+            (HeaderField::Fog, "Fog"),
         ];
         let mut fields = Vec::from(walls);
         fields.extend(others.map(|(field, name)| (field, name.into())));
         fields.retain(|&(field, _)| self.map.document().has_field(field));
-        for ((field, name), rect) in fields.into_iter().zip(layout.body.grid(4, 2, GAP)) {
+        for ((field, name), rect) in fields.into_iter().zip(layout.body.grid(3, 3, GAP)) {
             if form.card(rect).pressed {
                 self.open_page(EditorPage::art(LookTarget::Field(field)));
             }

@@ -1,7 +1,7 @@
 //! The column of tools and kinds of tile, with the options of the one that is chosen.
 
 use cubrace_core::geometry::Compass;
-use cubrace_core::map::{FireAim, KeyColour};
+use cubrace_core::map::{FireAim, KeyColour, Surface};
 
 use super::art_page::LookTarget;
 use super::{ChipLook, EditorPage};
@@ -52,8 +52,18 @@ impl Editor {
             }
         }
         let picked = self.tools.brush.picked;
-        let mut slots = chip_grid(form, &mut column, "TILES", BrushKind::ALL.len() + 1, 2);
-        for ((kind, name), rect) in BrushKind::ALL.into_iter().zip(&mut slots) {
+        // The surfaces have short names, and share the last row.
+        let slots = chip_grid(
+            form,
+            &mut column,
+            "TILES",
+            BrushKind::ALL.len() - Surface::ALL.len(),
+            2,
+        );
+        let last_row = column
+            .cut_top(CHIP_HEIGHT, 6.0)
+            .grid(Surface::ALL.len(), 1, CHIP_GAP);
+        for ((kind, name), rect) in BrushKind::ALL.into_iter().zip(slots.chain(last_row)) {
             if self.chip(
                 form,
                 rect,
@@ -63,11 +73,11 @@ impl Editor {
                 self.tools.choose_brush(kind);
             }
         }
-        match (picked, slots.next()) {
-            (Some(symbol), Some(rect)) => {
-                self.chip(form, rect, &format!("Picked: {symbol}"), ChipLook::Chosen);
-            }
-            _ => self.show_options(form, column),
+        if let Some(symbol) = picked {
+            let rect = column.cut_top(CHIP_HEIGHT, 0.0);
+            self.chip(form, rect, &format!("Picked: {symbol}"), ChipLook::Chosen);
+        } else {
+            self.show_options(form, column);
         }
     }
 
@@ -77,26 +87,44 @@ impl Editor {
             BrushKind::Key | BrushKind::Door => self.show_colours(form, &mut column),
             BrushKind::Start => self.show_aims(form, &mut column, false),
             BrushKind::Firepit | BrushKind::Fireball => self.show_aims(form, &mut column, true),
+            BrushKind::Light => {
+                let colour = Some(self.tools.brush.light_colour.clone());
+                self.show_look_button(
+                    form,
+                    &mut column,
+                    LookTarget::LightColour,
+                    colour,
+                    "Colour…",
+                );
+            }
             _ => {}
         }
         if kind.art_folder().is_some() {
-            let mut row = column.cut_top(44.0, 0.0);
             let look = self.tools.brush.looks.get(&kind).cloned();
-            if let Some(look) = &look {
-                self.draw_look(form.canvas, look, row.cut_left(row.height, CHIP_GAP));
-            }
-            if self.chip(
-                form,
-                row,
-                if look.is_some() {
-                    "Other art…"
-                } else {
-                    "Art…"
-                },
-                ChipLook::Plain,
-            ) {
-                self.open_page(EditorPage::art(LookTarget::Brush(kind)));
-            }
+            let label = if look.is_some() {
+                "Other art…"
+            } else {
+                "Art…"
+            };
+            self.show_look_button(form, &mut column, LookTarget::Brush(kind), look, label);
+        }
+    }
+
+    /// A button that opens the page of art, beside the `look` that has been chosen there.
+    fn show_look_button(
+        &mut self,
+        form: &mut Form,
+        column: &mut Rect,
+        target: LookTarget,
+        look: Option<String>,
+        label: &str,
+    ) {
+        let mut row = column.cut_top(36.0, CHIP_GAP);
+        if let Some(look) = &look {
+            self.draw_look(form.canvas, look, row.cut_left(row.height, CHIP_GAP));
+        }
+        if self.chip(form, row, label, ChipLook::Plain) {
+            self.open_page(EditorPage::art(target));
         }
     }
 

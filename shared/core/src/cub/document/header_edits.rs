@@ -18,6 +18,8 @@ pub enum HeaderField {
     Floor,
     Ceiling,
     Sky,
+    Ambient,
+    Fog,
 }
 
 impl HeaderField {
@@ -29,6 +31,8 @@ impl HeaderField {
             Self::Floor => vec![HeaderKey::FloorImage, HeaderKey::Floor],
             Self::Ceiling => vec![HeaderKey::CeilingImage, HeaderKey::Ceiling],
             Self::Sky => vec![HeaderKey::Sky],
+            Self::Ambient => vec![HeaderKey::Ambient],
+            Self::Fog => vec![HeaderKey::Fog],
         }
     }
 }
@@ -94,7 +98,11 @@ impl MapDocument {
 
     /// Whether the dialect has a key for `field`. A legend declares each wall and floor by itself.
     pub fn has_field(&self, field: HeaderField) -> bool {
-        self.dialect() != Dialect::Legend || matches!(field, HeaderField::Name | HeaderField::Sky)
+        self.dialect() != Dialect::Legend
+            || !matches!(
+                field,
+                HeaderField::Wall(_) | HeaderField::Floor | HeaderField::Ceiling
+            )
     }
 
     pub fn field(&self, field: HeaderField) -> Option<String> {

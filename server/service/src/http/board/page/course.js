@@ -19,7 +19,7 @@ const FILLS = {
   wall: "#8d88bd",
   obstacle: "#5c578c",
   door: "#a87048",
-  boost: "#c98f1c",
+  boost: "#7fb82a",
   ice: "#4f94b8",
   mud: "#543a22",
 };
