@@ -1,6 +1,10 @@
-//! `--ghost`, and the bundled levels' Platinum medals.
+//! `--ghost`, and the searched runs that a page is offered.
 
 use std::fs;
+
+use cubrace::BUNDLE;
+use cubrace_native::replay_file;
+use serde_json::Value;
 
 use crate::programs::{KEY_AND_DOOR, Sandbox};
 
@@ -50,4 +54,28 @@ fn a_replay_with_no_finish_and_a_file_that_is_none_are_refused() {
         .client("--ghost idle.replay --watch idle.replay")
         .end()
         .assert_misused("--ghost");
+}
+
+#[test]
+fn a_page_knows_each_searched_runs_time_and_where_to_fetch_it() {
+    let sandbox = Sandbox::new();
+    sandbox.server("web -o site").end();
+    let page = fs::read_to_string(sandbox.path("site/index.html")).unwrap();
+    let config = &page[page.find("{\"game\"").unwrap()..];
+    let config: Value = serde_json::from_str(&config[..config.find("</script>").unwrap()]).unwrap();
+    let ghosts = config["ghosts"].as_object().unwrap();
+    assert_eq!(ghosts.len(), cubrace_assets::campaign(&BUNDLE).len());
+    for (course, ghost) in ghosts {
+        let file = format!("site/ghosts/{}.replay", ghost["hash"].as_str().unwrap());
+        let replay = replay_file::read(&sandbox.path(&file)).unwrap();
+        assert!(
+            replay
+                .level
+                .map()
+                .course_hash()
+                .to_string()
+                .starts_with(course)
+        );
+        assert_eq!(ghost["time"], replay.recording.placings[0].time.unwrap().0);
+    }
 }

@@ -1,8 +1,8 @@
 //! Draws part of a map from above, north up: the minimap, the overview and the racers' trails.
 //! What each tile shows is decided in [`cubrace_assets::top_down`].
 
-use cubrace_assets::top_down::{CellFill, MapMarker, TopDownTile, markers_in_rows, trail_segments};
-use cubrace_core::geometry::Cell;
+use cubrace_assets::top_down::{CellFill, MapMarker, TopDownTile, markers_in_rows};
+use cubrace_core::geometry::{CELL, Cell, Point};
 use cubrace_core::map::{Map, Surface};
 use cubrace_render::scene::{EntityKind, Pose, Scene};
 
@@ -20,8 +20,8 @@ const PORTAL: Colour = Colour::hex(0xff_4fb4);
 const MAX_CELL_SIZE: f64 = 26.0;
 /// A smaller flag than this has no room for its number.
 const MIN_NUMBERED_RADIUS: f32 = 5.0;
-/// How far each lane's trail is shifted from the centres of its cells, in cells.
-const LANE_OFFSETS: [f64; 7] = [0.0, 0.2, -0.2, 0.1, -0.1, 0.3, -0.3];
+/// Two points of a trail that are this far apart have a portal or a respawn between them.
+const TRAIL_BREAK: i32 = 2 * CELL / 3;
 
 /// A viewport on a map: a rectangle of the canvas, and the map's position and scale within it.
 #[derive(Clone, Copy)]
@@ -163,21 +163,23 @@ impl TopDownMap {
         canvas.arrow(point, pose.heading as f32, 7.0, colour);
     }
 
-    /// Draws a line through `cells`. Each `lane` runs a little to one side, so that trails do not
-    /// hide each other.
+    /// Draws a line through a racer's `points`, with a gap wherever they jump.
     pub fn draw_trail(
         self,
         canvas: &mut Canvas,
-        cells: impl Iterator<Item = Cell>,
-        lane: usize,
+        points: impl Iterator<Item = Point>,
         colour: Colour,
     ) {
-        let offset = LANE_OFFSETS[lane % LANE_OFFSETS.len()];
-        let width = (self.cell_size as f32 * 0.2).clamp(1.4, 3.0);
-        let point_in = |cell: Cell| self.to_canvas(cell.centre().in_cells().map(|at| at + offset));
+        let width = (self.cell_size as f32 * 0.14).clamp(1.4, 2.4);
+        let mut previous = None;
         canvas.clipped(self.rect, |canvas| {
-            for [from, to] in trail_segments(cells) {
-                canvas.line(point_in(from), point_in(to), width, colour);
+            for to in points {
+                if let Some(from) = previous.replace(to)
+                    && (to - from).is_shorter_than(TRAIL_BREAK)
+                {
+                    let [from, to] = [from, to].map(|point| self.to_canvas(point.in_cells()));
+                    canvas.line(from, to, width, colour);
+                }
             }
         });
     }

@@ -2,6 +2,8 @@
 //!
 //! A [`RunTracker`] is shown the player's racer after each predicted tick. None of this bears on a time.
 
+#[cfg(test)]
+mod bundled_tests;
 mod gap;
 mod ghost_run;
 mod replay_ghost;

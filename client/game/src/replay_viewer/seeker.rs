@@ -4,7 +4,7 @@
 //! copies of the whole race, are saved on the first pass, and a seek starts from the last one
 //! before its target.
 
-use cubrace_core::geometry::Cell;
+use cubrace_core::geometry::{CELL, Point};
 use cubrace_core::replay::{Playback, Replay};
 use cubrace_core::sim::{Body, RaceEvent};
 use cubrace_core::time::Tick;
@@ -14,8 +14,10 @@ const KEYFRAME_COUNT: u64 = 64;
 /// The budget for one frame, in ticks times racers. A long seek takes several frames, so that the
 /// window stays responsive.
 const MAX_RACER_STEPS_PER_FRAME: usize = 60_000;
-/// Cells in all the trails together.
-const MAX_TRAIL_CELLS: usize = 1 << 20;
+/// How far a racer moves before their trail takes another point.
+const TRAIL_SPACING: i32 = CELL / 3;
+/// Points in all the trails together.
+const MAX_TRAIL_POINTS: usize = 1 << 20;
 
 /// A replay's simulation, which can be moved to any tick, and the racers' trails.
 pub struct ReplaySeeker {
@@ -25,8 +27,8 @@ pub struct ReplaySeeker {
     /// Each racer's body a tick ago, for interpolation.
     pub previous_bodies: Vec<Body>,
     keyframes: Vec<Playback>,
-    /// For each racer, the cells that they entered and when, up to `furthest_tick`.
-    trails: Vec<Vec<(Tick, Cell)>>,
+    /// For each racer, where they were and when, up to `furthest_tick`.
+    trails: Vec<Vec<(Tick, Point)>>,
     /// The latest tick that has ever been simulated.
     furthest_tick: Tick,
 }
@@ -39,7 +41,7 @@ impl ReplaySeeker {
         Self {
             previous_bodies: vec![Body::standing(map.start()); racers],
             keyframes: vec![playback.clone()],
-            trails: vec![vec![(Tick(0), map.start().cell)]; racers],
+            trails: vec![vec![(Tick(0), map.start().cell.centre())]; racers],
             furthest_tick: Tick(0),
             playback,
             replay,
@@ -76,12 +78,12 @@ impl ReplaySeeker {
         }
     }
 
-    /// The last `max_cells` cells that a racer has been through by now.
-    pub fn trail(&self, racer: usize, max_cells: usize) -> impl Iterator<Item = Cell> {
+    /// The last `max_points` points that a racer has passed by now.
+    pub fn trail(&self, racer: usize, max_points: usize) -> impl Iterator<Item = Point> {
         let end = self.trails[racer].partition_point(|&(tick, _)| tick <= self.tick());
-        self.trails[racer][end.saturating_sub(max_cells)..end]
+        self.trails[racer][end.saturating_sub(max_points)..end]
             .iter()
-            .map(|&(_, cell)| cell)
+            .map(|&(_, point)| point)
     }
 
     fn save_previous_bodies(&mut self) {
@@ -103,11 +105,13 @@ impl ReplaySeeker {
         if self.furthest_tick.0.is_multiple_of(interval) {
             self.keyframes.push(self.playback.clone());
         }
-        let max_cells = MAX_TRAIL_CELLS / self.trails.len();
+        let max_points = MAX_TRAIL_POINTS / self.trails.len();
         for (trail, racer) in self.trails.iter_mut().zip(self.playback.racers()) {
-            let cell = racer.body.position.cell();
-            if trail.len() < max_cells && trail.last().is_none_or(|&(_, last)| last != cell) {
-                trail.push((self.furthest_tick, cell));
+            let point = racer.body.position;
+            let is_new =
+                |&(_, last): &(Tick, Point)| !(point - last).is_shorter_than(TRAIL_SPACING);
+            if trail.len() < max_points && trail.last().is_none_or(is_new) {
+                trail.push((self.furthest_tick, point));
             }
         }
     }

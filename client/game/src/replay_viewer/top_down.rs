@@ -6,8 +6,8 @@ use crate::ui::{Canvas, Colour, ScreenShape, TextStyle};
 
 /// The smallest side of a cell, in units. A map that does not fit follows the racer instead.
 const MIN_CELL_SIZE: f64 = 4.0;
-/// The budget of trail cells for one frame, which the racers share.
-const TRAIL_CELLS_PER_FRAME: usize = 12_000;
+/// The budget of trail points for one frame, which the racers share.
+const TRAIL_POINTS_PER_FRAME: usize = 12_000;
 
 impl ReplayViewer {
     /// Fills the screen with the top-down view, leaving room for the control bar.
@@ -47,15 +47,15 @@ impl ReplayViewer {
     fn draw_trails(&self, canvas: &mut Canvas, top_down: TopDownMap) {
         let racers = &self.seeker.replay.recording.racers;
         let followed = self.followed_racer();
-        let mut draw_trail = |racer: usize, max_cells: usize| {
-            let cells = self.seeker.trail(racer, max_cells);
-            top_down.draw_trail(canvas, cells, racer, racers[racer].profile.colour.into());
+        let mut draw_trail = |racer: usize, max_points: usize| {
+            let points = self.seeker.trail(racer, max_points);
+            top_down.draw_trail(canvas, points, racers[racer].profile.colour.into());
         };
         for racer in 0..racers.len() {
             if racer != followed {
-                draw_trail(racer, TRAIL_CELLS_PER_FRAME / racers.len());
+                draw_trail(racer, TRAIL_POINTS_PER_FRAME / racers.len());
             }
         }
-        draw_trail(followed, TRAIL_CELLS_PER_FRAME / 2);
+        draw_trail(followed, TRAIL_POINTS_PER_FRAME / 2);
     }
 }

@@ -6,10 +6,11 @@ use include_dir::include_dir;
 
 use super::{Canvas, Colour, KeyCode, Typeface, UiEvent, UiResources};
 
-/// The game's own maps and textures.
+/// The game's own maps, textures and ghosts.
 pub static BUNDLE: AssetBundle = AssetBundle {
     maps: include_dir!("$CARGO_MANIFEST_DIR/../../maps"),
     textures: &include_dir!("$CARGO_MANIFEST_DIR/../../textures"),
+    ghosts: include_dir!("$CARGO_MANIFEST_DIR/../../ghosts"),
     ..AssetBundle::EMPTY
 };
 

@@ -105,13 +105,3 @@ pub fn route_segments(route: &Route) -> impl Iterator<Item = [Cell; 2]> {
         .filter(|pair| pair[0].action != StepAction::Cross)
         .map(|pair| [pair[0].cell, pair[1].cell])
 }
-
-/// The line segments that draw the `cells` that a racer went through. A move to a cell that is not
-/// adjacent was a portal or a respawn, and leaves a gap.
-pub fn trail_segments(cells: impl Iterator<Item = Cell>) -> impl Iterator<Item = [Cell; 2]> {
-    let mut previous: Option<Cell> = None;
-    cells.filter_map(move |to| {
-        let from = previous.replace(to)?;
-        (from.chebyshev_distance(to) <= 1).then_some([from, to])
-    })
-}
