@@ -2,6 +2,7 @@
 import { artBytes, artNames, hasArt } from '../art.js';
 import { fillRandom, gameName, print, serverAddress, urlParameter } from '../environment.js';
 import { pickFiles, saveFile } from '../files.js';
+import { fetchGhost, ghostTime } from '../ghosts.js';
 import { present, showMessage } from '../screen.js';
 import { GameSocket } from '../socket.js';
 import { defineSound, playSound } from '../sound.js';
@@ -15,6 +16,8 @@ import * as import6 from "../environment.js"
 import * as import7 from "../environment.js"
 import * as import8 from "../environment.js"
 import * as import9 from "../environment.js"
+import * as import10 from "../screen.js"
+import * as import11 from "../environment.js"
 
 
 export class WebGame {
@@ -337,6 +340,10 @@ function __wbg_get_imports() {
             const ret = deleteBlob(getStringFromWasm0(arg0, arg1), getStringFromWasm0(arg2, arg3));
             return ret;
         }, arguments); },
+        __wbg_fetchGhost_5f1e5a9c5a84ef6e: function() { return handleError(function (arg0, arg1) {
+            const ret = fetchGhost(getStringFromWasm0(arg0, arg1));
+            return ret;
+        }, arguments); },
         __wbg_fillRandom_a2db2ed8c9d647d7: function(arg0, arg1) {
             fillRandom(getArrayU8FromWasm0(arg0, arg1));
         },
@@ -358,6 +365,10 @@ function __wbg_get_imports() {
         __wbg_get_unchecked_d336d9096ad9175f: function(arg0, arg1) {
             const ret = arg0[arg1 >>> 0];
             return ret;
+        },
+        __wbg_ghostTime_d2587f5a8134f2eb: function(arg0, arg1) {
+            const ret = ghostTime(getStringFromWasm0(arg0, arg1));
+            return isLikeNone(ret) ? Number.MAX_SAFE_INTEGER : (ret) >>> 0;
         },
         __wbg_hasArt_5276a16c9767ef68: function(arg0, arg1) {
             const ret = hasArt(getStringFromWasm0(arg0, arg1));
@@ -537,7 +548,7 @@ function __wbg_get_imports() {
             writeText(getStringFromWasm0(arg0, arg1), getStringFromWasm0(arg2, arg3), arg4 === 0 ? undefined : getStringFromWasm0(arg4, arg5));
         }, arguments); },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref], shim_idx: 257, ret: Result(Unit), inner_ret: Some(Result(Unit)) }, mutable: true }) -> Externref`.
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref], shim_idx: 258, ret: Result(Unit), inner_ret: Some(Result(Unit)) }, mutable: true }) -> Externref`.
             const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__hf522d59af173eaa7);
             return ret;
         },
@@ -567,6 +578,8 @@ function __wbg_get_imports() {
         "../environment.js": import7,
         "../environment.js": import8,
         "../environment.js": import9,
+        "../screen.js": import10,
+        "../environment.js": import11,
     };
 }
 

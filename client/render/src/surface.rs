@@ -1,4 +1,4 @@
-//! A [`Surface`] alpha-blends into a frame's pixels, within a clip rectangle. The UI draws with it.
+//! A [`DrawTarget`] alpha-blends into a frame's pixels, within a clip rectangle. The UI draws with it.
 //!
 //! The loops are written for the auto-vectoriser. `dispatch!` compiles each for every SIMD level,
 //! which works only if all that it calls is `#[inline(always)]`.
@@ -114,7 +114,7 @@ impl Mask {
 }
 
 /// A frame's pixels, as `0xRRGGBB` in rows.
-pub struct Surface<'a> {
+pub struct DrawTarget<'a> {
     pixels: &'a mut [u32],
     width: usize,
     /// The area that drawing is limited to.
@@ -122,7 +122,7 @@ pub struct Surface<'a> {
     simd: Level,
 }
 
-impl<'a> Surface<'a> {
+impl<'a> DrawTarget<'a> {
     /// A surface `width` pixels wide. With no pixels, it draws nothing.
     pub fn new(pixels: &'a mut [u32], width: usize, simd: Level) -> Self {
         let clip = PixelRect::new(0, 0, width, pixels.len() / width.max(1));

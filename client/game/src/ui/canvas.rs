@@ -6,7 +6,7 @@ use cubrace_assets::bundle::AssetBundle;
 use cubrace_core::digest::Digest;
 use cubrace_core::map::Rgb;
 use cubrace_render::Frame;
-use cubrace_render::surface::{Mask, PixelRect, Surface};
+use cubrace_render::surface::{DrawTarget, Mask, PixelRect};
 use fearless_simd::Level;
 use qrcodegen::QrCode;
 
@@ -51,7 +51,7 @@ impl UiResources {
 
 /// One frame being drawn on. Positions and sizes are in units unless they say otherwise.
 pub struct Canvas<'a> {
-    pub(super) surface: Surface<'a>,
+    pub(super) surface: DrawTarget<'a>,
     pub(super) resources: &'a mut UiResources,
     /// Pixels per unit.
     pub(super) scale: f32,
@@ -76,7 +76,7 @@ impl<'a> Canvas<'a> {
     ) -> Self {
         let layout = ScreenLayout::new(size, resources.metrics);
         Self {
-            surface: Surface::new(pixels, size[0], resources.simd),
+            surface: DrawTarget::new(pixels, size[0], resources.simd),
             resources,
             scale: layout.scale,
             layout,

@@ -34,7 +34,7 @@ const LAMPS: [(&str, Lamp); 3] = [
 
 /// Bundled floors and walls that light what is next to them, by the start of their names.
 const GLOWING_SURFACES: [(&str, [u8; 3]); 11] = [
-    ("floor/boost", [150, 130, 70]),
+    ("floor/boost", [110, 150, 70]),
     ("floor/lit-cyan", [50, 130, 150]),
     ("floor/lit-gold", [150, 120, 40]),
     ("floor/lit-orange", [150, 85, 30]),
