@@ -19,11 +19,8 @@ pub fn prepare(
         decodes: true,
         is_pending: Cell::new(false),
     };
-    let prepared = match previous {
-        Some(previous) => previous.rebuilt_for(level.clone(), &art),
-        None => RenderLevel::new(level.clone(), &art),
-    };
-    (!art.is_pending.get()).then_some(prepared)
+    let prepared = RenderLevel::without_light(level.clone(), &art, previous);
+    (!art.is_pending.get()).then(|| prepared.with_light())
 }
 
 /// Starts to fetch the art that a level shows, and decodes none of it.
@@ -33,7 +30,7 @@ pub fn request(level: &Arc<Level>, bundle: &AssetBundle) {
         decodes: false,
         is_pending: Cell::new(false),
     };
-    RenderLevel::new(level.clone(), &art);
+    RenderLevel::without_light(level.clone(), &art, None);
 }
 
 /// Notes whether the renderer has asked for art that is pending.

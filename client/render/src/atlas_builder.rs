@@ -12,7 +12,6 @@ use crate::images::{
     with_dark_ends,
 };
 use crate::lanes::MAX_LANES;
-use crate::light;
 use crate::pixel::OPAQUE;
 use crate::racer_sheet;
 
@@ -93,7 +92,7 @@ impl<'a> AtlasBuilder<'a> {
             level,
             bundle,
             halvings,
-            is_lit: light::is_lit(level.map()),
+            is_lit: level.map().parts().is_lit(),
             atlas,
             cache,
         }

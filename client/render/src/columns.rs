@@ -13,7 +13,7 @@ use crate::atlas::{Atlas, FRACTION_BITS, ONE_TEXEL, Texture};
 use crate::filter::{Filter, MAX_STEPS, WHOLE_WEIGHT};
 use crate::frame::DebugView;
 use crate::lanes::{self, MAX_LANES, Shades, Tints, load};
-use crate::light::{GlowSet, Light, LightPoint, Lighting, POINT_BITS, light_point};
+use crate::light::{FaceLight, Lighting};
 use crate::pixel::FULL;
 use crate::projection::{HALF_LIT_DEPTH, MAX_DEPTH, MIN_LIGHT, Projection};
 use crate::ray::WallFace;
@@ -24,12 +24,6 @@ pub const MIN_DEPTH: f32 = 1e-3;
 pub const HALF_TEXEL: f32 = 0.499_99 * ONE_TEXEL as f32;
 /// The light of walls that face east or west, so that corners stand out.
 const SIDE_LIGHT: u32 = 205;
-/// How far in front of a face its light is taken, in cells. At its very foot the floor is darker
-/// than it is.
-const LIGHT_OFFSET: f64 = 0.3;
-/// The share of [`FULL`] by which the light of a lit map's walls is raised, across each axis, so
-/// that corners stand out.
-const LIT_SIDE_GAIN: [u32; 2] = [0, 44];
 /// How many texels a wall seen aslant may skip across before it takes a smaller mip, which also
 /// blurs it downwards.
 const MAX_ANISOTROPY: f32 = 2.5;
@@ -110,43 +104,6 @@ impl FaceParams {
     }
 }
 
-/// The light on one face of a lit map.
-pub struct FaceLight<'a> {
-    lighting: Lighting<'a>,
-    /// The point in front of its lesser edge.
-    corner: LightPoint,
-    axis: usize,
-    glows: GlowSet,
-}
-
-impl<'a> FaceLight<'a> {
-    #[inline(always)]
-    pub fn new(lighting: Lighting<'a>, face: &WallFace, params: &FaceParams) -> Self {
-        let mut corner = [face.edge; 2];
-        corner[params.axis] = face.plane - LIGHT_OFFSET.copysign(params.distance.into());
-        let corner = light_point(corner);
-        Self {
-            lighting,
-            corner,
-            axis: params.axis,
-            glows: lighting.glows.around(corner),
-        }
-    }
-
-    /// The light at a fixed-point distance from its lesser edge.
-    #[inline(always)]
-    pub fn at(&self, along: i32) -> Light {
-        let [x, y] = self.corner;
-        let point = if self.axis == 0 {
-            [x, y + along]
-        } else {
-            [x + along, y]
-        };
-        let light = self.lighting.at(point, self.glows);
-        light.saturating_add(light.scaled(LIT_SIDE_GAIN[self.axis]))
-    }
-}
-
 /// One component of column `x`'s ray, as its value at the last multiple of [`MAX_LANES`] and a
 /// step for each column past that. So near a start, single precision is enough even for a component
 /// that is nearly zero, and every vector width gets the same result.
@@ -209,7 +166,7 @@ impl WallColumns {
         columns: Range<usize>,
     ) {
         let params = FaceParams::of(face, projection);
-        let face_light = lighting.map(|lighting| FaceLight::new(lighting, face, &params));
+        let mut face_light = lighting.map(|lighting| FaceLight::new(lighting, face));
         self.is_lit = lighting.is_some();
         let splat = |value: f32| S::f32s::splat(simd, value);
         for x in lanes::vectors::<S>(&columns).map(|vector| vector * S::u32s::LEN) {
@@ -281,12 +238,12 @@ impl WallColumns {
             store_where(simd, in_range, stride, &mut self.stride, x);
 
             let visibility = light_at(simd, projection, depth);
-            let (red_blue, green) = if let Some(face_light) = &face_light {
+            let (red_blue, green) = if let Some(face_light) = &mut face_light {
                 let hidden = S::u32s::splat(simd, FULL) - visibility;
                 let fog = S::u32s::splat(simd, face_light.lighting.lightmap.fog.pixel());
                 let fog = Tints::<S>::new(hidden << 16 | hidden, hidden).apply(fog);
                 store_where(simd, in_range, fog, &mut self.fog, x);
-                lit_tints(simd, face_light, along, visibility)
+                face_light.tints(simd, along, in_range, visibility)
             } else {
                 let light = (visibility * params.side_light) >> FULL.ilog2();
                 (light << 16 | light, light)
@@ -295,24 +252,6 @@ impl WallColumns {
             store_where(simd, in_range, green, &mut self.green, x);
         }
     }
-}
-
-/// The two parts of each lane's tint, so far `along` a lit face.
-#[inline(always)]
-fn lit_tints<S: Simd>(
-    simd: S,
-    face_light: &FaceLight,
-    along: S::f32s,
-    visibility: S::u32s,
-) -> (S::u32s, S::u32s) {
-    let along: S::i32s = (along.max_precise(0.0).min(1.0) * (1 << POINT_BITS) as f32).to_int();
-    let mut red_blue = [0; MAX_LANES];
-    let mut green = [0; MAX_LANES];
-    for lane in 0..S::u32s::LEN {
-        let tint = face_light.at(along[lane]).scaled(visibility[lane]).tint();
-        (red_blue[lane], green[lane]) = (tint.red_blue, tint.alpha_green);
-    }
-    (load(simd, &red_blue, 0), load(simd, &green, 0))
 }
 
 /// The [`Filter::step`] and [`Filter::mask`] of each lane.

@@ -11,7 +11,7 @@ pub const MAX_WEIGHT_BITS: u32 = 3;
 /// What a weight is a fraction of.
 pub const WHOLE_WEIGHT: f32 = (1_u32 << 31) as f32;
 /// For each bit of a weight, the most texels that a pixel may move for that bit to be used.
-pub const MAX_STEPS: [f32; MAX_WEIGHT_BITS as usize] = [3.0 / 7.0, 1.0 / 4.0, 1.0 / 8.0];
+pub const MAX_STEPS: [f32; MAX_WEIGHT_BITS as usize] = [3.0 / 7.0, 2.0 / 7.0, 1.0 / 8.0];
 
 /// How finely one axis of a texture is filtered.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -97,18 +97,39 @@ pub struct TileMaterial {
 }
 
 impl RenderLevel {
-    /// Decodes the bundled art that `level` uses, and builds every texture's mipmaps.
+    /// Decodes the bundled art that `level` uses, builds every texture's mipmaps, and bakes its light.
     pub fn new(level: Arc<Level>, bundle: &dyn ArtSource) -> Self {
-        Self::build(level, bundle, Atlas::new(), TextureCache::default())
+        Self::without_light(level, bundle, None).with_light()
     }
 
-    /// As [`Self::new`], but much quicker if `level` has the same images as this one, as after most edits.
-    pub fn rebuilt_for(self, level: Arc<Level>, bundle: &dyn ArtSource) -> Self {
-        if level.images() == self.level.images() {
-            return Self::build(level, bundle, self.atlas, self.cache);
+    /// Prepares only the textures. That is much quicker if the `previous` level has the same images,
+    /// as after most edits.
+    pub fn without_light(
+        level: Arc<Level>,
+        bundle: &dyn ArtSource,
+        previous: Option<Self>,
+    ) -> Self {
+        match previous.filter(|previous| previous.level.images() == level.images()) {
+            Some(previous) => Self::build(level, bundle, previous.atlas, previous.cache),
+            None => Self::build(level, bundle, Atlas::new(), TextureCache::default()),
         }
-        drop(self);
-        Self::new(level, bundle)
+    }
+
+    /// Bakes the light, if the map asks for it.
+    #[must_use]
+    pub fn with_light(mut self) -> Self {
+        self.lightmap = self.map().parts().is_lit().then(|| {
+            light::bake(
+                &self.level,
+                &|tile| {
+                    self.materials[tile].flats[Plane::Ceiling as usize]
+                        .rows
+                        .opaque
+                },
+                &|from, to| self.portal_colour(from, to),
+            )
+        });
+        self
     }
 
     fn build(level: Arc<Level>, bundle: &dyn ArtSource, atlas: Atlas, cache: TextureCache) -> Self {
@@ -152,24 +173,16 @@ impl RenderLevel {
                 TextureSource::Transparent
             })
         });
-        let portals = portal_pairs(map);
-        let lightmap = light::is_lit(map).then(|| {
-            light::bake(
-                &level,
-                &|tile| materials[tile].flats[Plane::Ceiling as usize].rows.opaque,
-                &|from, to| portal_colour(&portals, from, to),
-            )
-        });
         let (atlas, cache) = builder.finish();
         Self {
             cache,
             sky,
-            lightmap,
+            lightmap: None,
             racer,
             shadow,
             fireballs,
             wanderers: wanderer_homes(map),
-            portals,
+            portals: portal_pairs(map),
             atlas,
             materials,
             outside,
@@ -216,7 +229,10 @@ impl RenderLevel {
 
     /// The colour of a portal's ring, which both ends of a pair share.
     pub(super) fn portal_colour(&self, from: Cell, to: Cell) -> Rgb {
-        portal_colour(&self.portals, from, to)
+        use KeyColour::*;
+        const COLOURS: [KeyColour; 8] = [Cyan, Orange, Purple, Green, Red, Blue, Gold, White];
+        let pair = self.portals.partition_point(|&end| end < from.min(to));
+        COLOURS[pair % COLOURS.len()].rgb()
     }
 
     pub(super) fn fireball(&self, fire: FireSpec) -> &Animation {
@@ -405,14 +421,6 @@ fn wanderer_homes(map: &Map) -> Vec<Cell> {
         .filter(|(_, kind)| *kind == TileKind::Wanderer)
         .map(|&(cell, _)| cell)
         .collect()
-}
-
-/// The colour of the portal between two cells, given [`portal_pairs`].
-fn portal_colour(pairs: &[Cell], from: Cell, to: Cell) -> Rgb {
-    use KeyColour::*;
-    const COLOURS: [KeyColour; 8] = [Cyan, Orange, Purple, Green, Red, Blue, Gold, White];
-    let pair = pairs.partition_point(|&end| end < from.min(to));
-    COLOURS[pair % COLOURS.len()].rgb()
 }
 
 /// The lesser end of each pair of portals, sorted.

@@ -8,14 +8,14 @@ use cubrace_core::geometry::Cell;
 
 use crate::atlas::{FRACTION_BITS, Mip, ONE_TEXEL, Texture};
 use crate::billboard::{Billboard, PortalOpening};
-use crate::columns::{FaceLight, FaceParams, HALF_TEXEL, MIN_DEPTH, ray_component};
+use crate::columns::{FaceParams, HALF_TEXEL, MIN_DEPTH, ray_component};
 use crate::door_pane::DoorPane;
 use crate::filter::{Filter, MAX_WEIGHT_BITS, WHOLE_WEIGHT};
 use crate::floor::{CELL_BITS, CELL_MASK, FloorProjection, FloorScanline};
 use crate::frame::{DebugView, RenderOptions};
 use crate::lanes::MAX_LANES;
 use crate::level::{Plane, RenderLevel};
-use crate::light::{Glows, Light, POINT_BITS, ScanlineLight};
+use crate::light::{FACE_LENGTH, FaceLight, Glows, Light, ScanlineLight};
 use crate::pixel::{FULL, OPAQUE, Shade, Tint};
 use crate::projection::{MAX_DEPTH, Projection, clip};
 use crate::ray::{self, RayVisitor, WallFace};
@@ -132,8 +132,10 @@ impl Column {
         let visibility = projection.light(depth);
         let shade = match level.lighting(projection, glows) {
             Some(lighting) => {
-                let along = (along.clamp(0.0, 1.0) * (1 << POINT_BITS) as f32) as i32;
-                let light = FaceLight::new(lighting, face, params).at(along);
+                let position = ((along * FACE_LENGTH as f32) as i32).clamp(0, FACE_LENGTH - 1);
+                let (index, share) = (position / FULL as i32, position as u32 % FULL);
+                let mut nodes = FaceLight::new(lighting, face);
+                let light = nodes.node(index).lerp(nodes.node(index + 1), share);
                 lit_shade(light.scaled(visibility), lighting.fog(visibility))
             }
             None => Shade::unlit(Tint::light(visibility * params.side_light / FULL)),

@@ -42,11 +42,11 @@ const MAX_DETAIL_DEPTH: f64 = 96.0;
 const GOAL_DEPTH: f64 = 20.0;
 /// The radii of shadows, in cells, and the depth beyond which they are too flat to see.
 const SHADOW_RADIUS: f64 = 0.24;
-const PROP_SHADOW_RADIUS: f64 = 0.36;
+const SOLID_SHADOW_RADIUS: f64 = 0.36;
 const MAX_SHADOW_DEPTH: f64 = 12.0;
 /// On a lit map a sprite's light is this share of [`FULL`] of the way to plain white, so that racers
 /// and what they look for stand out in the dark.
-const SPRITE_LIGHT_BLEND: u32 = 80;
+const SPRITE_LIGHT_BLEND: u32 = 110;
 const GHOST_OPACITY: f64 = 0.45;
 const LATER_FLAG_OPACITY: f64 = 0.3;
 const WANDERER_COLOUR: Rgb = Rgb([150, 150, 156]);
@@ -186,9 +186,13 @@ impl SpriteList {
             && context.projection.project(position).1 < MAX_DETAIL_DEPTH
         {
             let texture = context.frame(frames, (cell.x + 3 * cell.y) as usize);
+            let radius = match context.level.map().kind(cell) {
+                TileKind::Solid => SOLID_SHADOW_RADIUS,
+                _ => SHADOW_RADIUS,
+            };
             let sprite = Sprite {
                 glows: material.is_lamp && context.lighting.is_some(),
-                shadow: material.is_prop.then_some(PROP_SHADOW_RADIUS),
+                shadow: material.is_prop.then_some(radius),
                 ..Sprite::new(position, texture)
             };
             self.add(context, sprite);

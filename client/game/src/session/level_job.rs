@@ -105,8 +105,10 @@ impl LevelJob {
 
     fn unpack(&self, package: &LevelPackage) -> Result<UnpackedLevel, DecodeError> {
         let level = package.unpack()?;
-        let route = if self.needs_route || SplitGates::fit(level.map()) {
+        let route = if self.needs_route {
             solver::find_route(level.map())
+        } else if SplitGates::fit(level.map()) {
+            solver::find_route_quickly(level.map())
         } else {
             None
         };

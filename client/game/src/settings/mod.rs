@@ -54,7 +54,10 @@ pub struct Settings {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub reduce_motion: bool,
     /// Whether the first race begins with the list of controls.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(
+        skip_serializing_if = "std::ops::Not::not",
+        deserialize_with = "deserialize_flag"
+    )]
     pub show_controls: bool,
     /// The hints that need not be shown again. The game adds to them by itself, so they are not in the file.
     #[serde(skip)]
@@ -92,6 +95,11 @@ pub fn racer_name(typed: &str) -> String {
     } else {
         name
     }
+}
+
+/// A browser's stored settings may have null for no.
+fn deserialize_flag<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
+    Option::deserialize(deserializer).map(Option::unwrap_or_default)
 }
 
 fn deserialize_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {

@@ -101,3 +101,10 @@ fn a_binding_is_edited_however_the_table_is_written() {
         settings.keys.bind(Control::Use, KeyCode::KeyY)
     });
 }
+
+#[test]
+fn a_browsers_settings_with_no_choice_about_the_controls_open() {
+    let stored = r#"{"version":1,"name":"Ann","frame_cap":null,"show_controls":null}"#;
+    let settings: Settings = serde_json::from_str(stored).unwrap();
+    assert_eq!((&settings.name[..], settings.show_controls), ("Ann", false));
+}

@@ -5,6 +5,7 @@
 //! height, so floors, ceilings, walls and sprites all take it from [`Lighting::at`].
 
 mod bake;
+mod face;
 mod glow;
 mod lightmap;
 mod scanline;
@@ -13,10 +14,13 @@ mod sources;
 use cubrace_core::map::Rgb;
 
 pub use bake::bake;
+#[cfg(test)]
+pub use face::FACE_LENGTH;
+pub use face::FaceLight;
 pub use glow::{GlowSet, Glows};
 pub use lightmap::Lightmap;
 pub use scanline::{ScanlineLight, rows_sharing_light};
-pub use sources::{is_lit, tile_lamp};
+pub use sources::tile_lamp;
 
 use crate::pixel::{FULL, Shade, Tint};
 

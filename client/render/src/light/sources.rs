@@ -71,19 +71,10 @@ const fn sun(colour: [u8; 3], offset: [f32; 2]) -> Sun {
     }
 }
 
-/// Whether a map asks for light. Any other is drawn in its images' own colours.
-pub fn is_lit(map: &Map) -> bool {
-    map.parts().ambient.is_some() || map.parts().fog.is_some() || has_light_tiles(map)
-}
-
-fn has_light_tiles(map: &Map) -> bool {
-    let mut tiles = map.parts().tiles.iter();
-    tiles.any(|tile| tile.appearance.light.is_some())
-}
-
 /// The light where nothing else reaches.
 pub fn ambient(map: &Map) -> Rgb {
-    let default = if has_light_tiles(map) {
+    let mut tiles = map.parts().tiles.iter();
+    let default = if tiles.any(|tile| tile.appearance.light.is_some()) {
         DIM_AMBIENT
     } else {
         Rgb::WHITE

@@ -64,7 +64,7 @@ pub fn paint<S: Simd>(simd: S, atlas: &Atlas, view: &CastView, band: &mut Band, 
                     edges: plan.floor.intersection(group),
                 };
                 walls.paint_up_to::<4, 16, 8, 3>(ONE_TEXEL / 8);
-                walls.paint_up_to::<4, 8, 4, 2>(ONE_TEXEL / 4);
+                walls.paint_up_to::<4, 8, 3, 2>(2 * ONE_TEXEL / 7);
                 walls.paint_up_to::<4, 4, 2, 1>(3 * ONE_TEXEL / 7);
                 walls.paint_up_to::<4, 4, 1, 3>(ONE_TEXEL);
             }

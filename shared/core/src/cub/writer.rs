@@ -34,6 +34,9 @@ pub fn write(map: &Map, path_of: impl Fn(ImageId) -> String) -> String {
 enum SymbolKey {
     /// The rest of their `TILE` line.
     Declaration(String),
+    /// A floor, by its tile's index. Two that look alike stay apart, since an object takes the floor
+    /// that is commonest around it.
+    Floor(usize),
     Lever(u8),
     /// A portal or a portal's exit, which needs a character to itself.
     Single(Cell),
@@ -69,7 +72,8 @@ impl<'a> MapWriter<'a> {
             .parts()
             .tiles
             .iter()
-            .map(|tile| writer.key_of_tile(tile))
+            .enumerate()
+            .map(|(index, tile)| writer.key_of_tile(index, tile))
             .collect();
         let mut usual = vec![
             ('1', "wall"),
@@ -90,7 +94,11 @@ impl<'a> MapWriter<'a> {
             if writer.symbols.contains_key(&key) {
                 continue;
             }
-            let fits = |(_, kind): &(char, &str)| matches!(&key, SymbolKey::Declaration(text) if text.starts_with(kind));
+            let fits = |(_, kind): &(char, &str)| match &key {
+                SymbolKey::Declaration(text) => text.starts_with(kind),
+                SymbolKey::Floor(_) => *kind == "floor",
+                SymbolKey::Lever(_) | SymbolKey::Single(_) => false,
+            };
             let symbol = match usual.iter().position(fits) {
                 Some(index) => usual.remove(index).0,
                 None => spare
@@ -109,11 +117,14 @@ impl<'a> MapWriter<'a> {
                 .all(|x| self.map.kind(Cell::new(x, 0)) == TileKind::Void)
     }
 
-    fn key_of_tile(&self, tile: &Tile) -> Option<SymbolKey> {
+    fn key_of_tile(&self, index: usize, tile: &Tile) -> Option<SymbolKey> {
         match tile.kind {
             TileKind::Portal { .. } => None,
             TileKind::Lever(circuit) => Some(SymbolKey::Lever(circuit.0)),
-            _ => Some(SymbolKey::Declaration(self.declaration(tile))),
+            _ => Some(match self.declaration(tile) {
+                text if text.starts_with("floor") => SymbolKey::Floor(index),
+                text => SymbolKey::Declaration(text),
+            }),
         }
     }
 

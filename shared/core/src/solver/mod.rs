@@ -83,6 +83,15 @@ pub fn find_route(map: &Map) -> Option<Route> {
     RoutePlanner::new(map).plan(RouteOrigin::start_of(map)).ok()
 }
 
+/// As [`find_route`], but it gives up on a map that would take more than a moment.
+pub fn find_route_quickly(map: &Map) -> Option<Route> {
+    const MAX_WORK: u64 = 2_000_000;
+    map.goals().next()?;
+    let mut planner = RoutePlanner::new(map);
+    planner.budget.work = MAX_WORK;
+    planner.plan(RouteOrigin::start_of(map)).ok()
+}
+
 /// The keys, goals, checkpoints, levers and portals that no racer can get to.
 pub fn unreachable_objects(map: &Map) -> Vec<Cell> {
     let is_for_racers =
