@@ -263,6 +263,12 @@ impl Atlas {
         self.mips[(texture.finest + halvings).min(texture.coarsest) as usize]
     }
 
+    /// The mean of a texture's texels, which is its smallest mip.
+    #[inline]
+    pub fn mean(&self, texture: Texture) -> u32 {
+        self.texels[self.mips[texture.coarsest as usize].row(0)]
+    }
+
     /// A texture's mipmaps, finest first.
     #[inline]
     pub fn mips(&self, texture: Texture) -> &[Mip] {

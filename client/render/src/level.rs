@@ -12,7 +12,7 @@ use crate::atlas_builder::{
     Animation, AtlasBuilder, FlatTexture, TextureCache, TextureSource, bundled_name,
 };
 use crate::door_art::DoorArt;
-use crate::light::{self, Glows, Lighting, Lightmap};
+use crate::light::{self, Glows, Lighting, Lightmap, TileLooks};
 use crate::projection::Projection;
 use crate::racer_sheet;
 use crate::sky::Sky;
@@ -118,17 +118,22 @@ impl RenderLevel {
     /// Bakes the light, if the map asks for it.
     #[must_use]
     pub fn with_light(mut self) -> Self {
-        self.lightmap = self.map().parts().is_lit().then(|| {
-            light::bake(
+        if self.map().parts().is_lit() {
+            let looks = self.materials.iter().map(|material| {
+                let [floor, ceiling] = material.flats.map(|flat| flat.rows);
+                let [_, mean @ ..] = self.atlas.mean(floor).to_be_bytes();
+                TileLooks {
+                    is_roofed: ceiling.opaque,
+                    floor: Rgb(mean),
+                }
+            });
+            let portal_colour = |from, to| self.portal_colour(from, to);
+            self.lightmap = Some(light::bake(
                 &self.level,
-                &|tile| {
-                    self.materials[tile].flats[Plane::Ceiling as usize]
-                        .rows
-                        .opaque
-                },
-                &|from, to| self.portal_colour(from, to),
-            )
-        });
+                &Vec::from_iter(looks),
+                &portal_colour,
+            ));
+        }
         self
     }
 
@@ -221,7 +226,7 @@ impl RenderLevel {
     pub(super) fn solid_colour(&self, plane: Plane) -> Option<u32> {
         let texture = self.uniform_flat(plane)?.rows;
         if texture.width == 1 && texture.height == 1 && texture.opaque {
-            Some(self.atlas.texels()[self.atlas.mip(texture, 0.0).row(0)])
+            Some(self.atlas.mean(texture))
         } else {
             None
         }

@@ -41,6 +41,8 @@ struct TileOptics {
     kind: TileKind,
     is_wall: bool,
     is_roofed: bool,
+    /// The share that it gets of any light above 1, so that a pale floor is not washed out.
+    headroom: f32,
     lamp: Option<Lamp>,
     glow: Option<Rgb>,
 }
@@ -49,15 +51,24 @@ const OUTSIDE: TileOptics = TileOptics {
     kind: TileKind::Void,
     is_wall: true,
     is_roofed: false,
+    headroom: 0.0,
     lamp: None,
     glow: None,
 };
 
-/// Bakes `level`. `is_roofed` says for each tile whether its ceiling hides the sky, and
-/// `portal_colour` gives the colour of the portal between two cells.
+/// What a bake needs to know of a tile's textures.
+pub struct TileLooks {
+    /// Whether its ceiling hides the sky.
+    pub is_roofed: bool,
+    /// The mean colour of its floor.
+    pub floor: Rgb,
+}
+
+/// Bakes `level`, given the `looks` of each of its tiles, and the colour of the portal between two
+/// cells.
 pub fn bake(
     level: &Level,
-    is_roofed: &dyn Fn(usize) -> bool,
+    looks: &[TileLooks],
     portal_colour: &dyn Fn(Cell, Cell) -> Rgb,
 ) -> Lightmap {
     let parts = level.map().parts();
@@ -66,11 +77,12 @@ pub fn bake(
     if parts.cells.len() > MAX_BAKED_CELLS {
         return Lightmap::uniform(to_light(ambient), fog);
     }
-    let tiles = parts.tiles.iter().enumerate();
-    let tiles = tiles.map(|(index, tile)| TileOptics {
+    let tiles = parts.tiles.iter().zip(looks);
+    let tiles = tiles.map(|(tile, looks)| TileOptics {
         kind: tile.kind,
         is_wall: matches!(tile.kind, TileKind::Wall | TileKind::Void),
-        is_roofed: is_roofed(index),
+        is_roofed: looks.is_roofed,
+        headroom: headroom(looks.floor),
         lamp: sources::tile_lamp(level, tile),
         glow: sources::surface_glow(level, tile),
     });
@@ -245,6 +257,8 @@ impl<'a> Samples<'a> {
             }
             value = value.map(|channel| channel * open);
             add(&mut value, brightness(strongest_glow.0), strongest_glow.1);
+            let headroom = around[4].1.headroom;
+            value = value.map(|channel| channel.min(1.0 + (channel - 1.0).max(0.0) * headroom));
             lights[index] = Some(to_light(value));
         }
     }
@@ -285,6 +299,12 @@ fn blurred(lights: &[Option<Light>], width: usize, ambient: Light) -> Vec<Light>
         Light::new([16, 32, 0].map(|shift| ((sum >> shift) as u16 / weight) as u8))
     };
     (0..lights.len()).map(blurred_at).collect()
+}
+
+/// The share of the way from 1 to [`MAX_BRIGHTNESS`] at which light makes a floor of this colour white.
+fn headroom(floor: Rgb) -> f32 {
+    let palest = brightness(floor).into_iter().fold(f32::EPSILON, f32::max);
+    ((palest.recip() - 1.0) / (MAX_BRIGHTNESS - 1.0)).min(1.0)
 }
 
 /// Adds light, of which less counts the brighter `value` already is.

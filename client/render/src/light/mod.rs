@@ -13,7 +13,7 @@ mod sources;
 
 use cubrace_core::map::Rgb;
 
-pub use bake::bake;
+pub use bake::{TileLooks, bake};
 #[cfg(test)]
 pub use face::FACE_LENGTH;
 pub use face::FaceLight;

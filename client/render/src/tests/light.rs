@@ -45,6 +45,18 @@ fn a_light_colours_what_it_sees_and_walls_stop_it() {
 }
 
 #[test]
+fn a_lamp_does_not_wash_out_a_pale_floor() {
+    let mut fixture = dark_rooms();
+    fixture.tile(3, 2).appearance.light = Some(Rgb::WHITE);
+    assert!(light_at(&fixture, [3.5, 2.5])[0] > 180);
+    for tile in &mut fixture.parts.tiles {
+        tile.appearance.floor = colour(0xe0_e0e0);
+    }
+    let lit = u32::from(light_at(&fixture, [3.5, 2.5])[0]) * 0xe0 / u32::from(Light::UNIT);
+    assert!((0xe1..=0xff).contains(&lit), "{lit}");
+}
+
+#[test]
 fn corners_are_darker_than_the_foot_of_a_wall_and_that_than_open_floor() {
     let mut fixture = dark_rooms();
     fixture.parts.ambient = Some(Rgb::WHITE);
