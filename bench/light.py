@@ -16,7 +16,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-TURNS = 5
+TURNS = 3
 LEVELS = Path(__file__).resolve().parent.parent / "maps"
 BLANK = "blank.xpm"
 BLANK_PIXELS = '/* XPM */\nstatic char *blank[] = {"1 1 1 1", ". c None", "."};\n'

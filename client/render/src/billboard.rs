@@ -25,6 +25,7 @@ pub struct Billboard {
     pub shade: Shade,
     /// Whether it is so near that it has begun to fade out.
     pub fading: bool,
+    pub is_shadow: bool,
     /// The hole in it, if it is the ring of an open portal.
     pub opening: Option<PortalOpening>,
 }
@@ -81,6 +82,7 @@ impl Billboard {
             .trimmed(top..below),
             shade,
             fading: false,
+            is_shadow: false,
             opening: None,
         }
     }

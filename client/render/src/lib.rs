@@ -5,7 +5,7 @@
 //!
 //! 1. **Cast** (`view.rs`). Rays walk the grid by DDA (`ray.rs`) and give each column its slice of
 //!    wall (`columns.rs`). The sprites in the cells that they crossed are sorted by depth
-//!    (`sprites.rs`), and each open portal gets a view of its own.
+//!    (`sprites/`), and each open portal gets a view of its own.
 //! 2. **Paint** (`paint/`). SIMD kernels fill the picture in *bands* of 16 rows. A band is divided
 //!    into *blocks*, each one vector wide, and whatever is hidden in a block is not painted.
 //!

@@ -292,7 +292,7 @@ impl<'a> ReferenceView<'a> {
                 let columns = billboard.oriented(column + right..column + right + 1);
                 self.texel(billboard.mip, columns.start, row + below)
             },
-            |texel| shaded(billboard.shade, texel),
+            |texel| shaded_as_sprite(billboard.shade, texel),
         )
     }
 
@@ -424,6 +424,16 @@ fn shaded(shade: Shade, texel: u32) -> u32 {
 /// [`shaded`] for a surface with nothing behind it.
 fn shaded_as_opaque(shade: Shade, texel: u32) -> u32 {
     shaded(shade, texel | OPAQUE)
+}
+
+/// [`shaded`] for a sprite, whose texels take all of the fog if they are over half opaque, or none.
+fn shaded_as_sprite(shade: Shade, texel: u32) -> u32 {
+    let without_fog = Shade {
+        fog: shade.fog.and(Some(0)),
+        ..shade
+    };
+    let fog = shade.fog.filter(|_| texel >> 24 >= 128).unwrap_or(0);
+    add(shaded(without_fog, texel), fog)
 }
 
 /// The Porter-Duff "over" operator, for premultiplied pixels.

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use fearless_simd::{prelude::*, u32x4};
 
+use crate::filter::{Filter, MAX_WEIGHT_BITS};
 use crate::pixel::{FULL, OPAQUE, Tint};
 
 /// The fewest pixels in one vector, in any instruction set.
@@ -149,6 +150,23 @@ pub fn mix<S: Simd, const BITS: u32>(
     mixed
 }
 
+/// [`mix`] for weights from a filter that is not known at compile time.
+#[inline(always)]
+pub fn mix_with<S: Simd>(
+    simd: S,
+    filter: Filter,
+    from: S::u32s,
+    to: S::u32s,
+    weights: S::i32s,
+) -> S::u32s {
+    match filter.bits {
+        0 => from,
+        1 => mix::<S, 1>(simd, from, to, weights),
+        2 => mix::<S, 2>(simd, from, to, weights),
+        _ => mix::<S, MAX_WEIGHT_BITS>(simd, from, to, weights),
+    }
+}
+
 /// Adds each channel, up to 255.
 #[inline(always)]
 fn saturating_add<S: Simd>(a: S::u32s, b: S::u32s) -> S::u32s {
@@ -263,6 +281,18 @@ impl<S: Simd> Shades<S> {
         };
         let cover = (tinted >> 24) + (tinted >> 31);
         let fog = Tints::<S>::new(cover << 16 | cover, cover).apply(fog);
+        saturating_add::<S>(saturating_add::<S>(tinted, tinted & !OPAQUE), fog)
+    }
+
+    /// A quicker [`Self::apply`], in which a texel takes all of the fog if it is over half opaque,
+    /// and otherwise none.
+    #[inline(always)]
+    pub fn apply_to_sprite(self, simd: S, texels: S::u32s) -> S::u32s {
+        let tinted = self.tints.apply(texels);
+        let Some(fog) = self.fog else {
+            return tinted;
+        };
+        let fog = select_negative(simd, texels.bitcast(), fog, S::u32s::splat(simd, 0));
         saturating_add::<S>(saturating_add::<S>(tinted, tinted & !OPAQUE), fog)
     }
 

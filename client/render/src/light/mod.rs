@@ -110,7 +110,7 @@ impl Lighting<'_> {
         });
         Shade {
             tint: Tint::new(Rgb(lit), visibility, opacity),
-            fog: Some(self.fog(visibility)),
+            fog: Some(Tint::new(Rgb::WHITE, FULL, opacity).apply(self.fog(visibility))),
         }
     }
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use crate::atlas::Mip;
-use crate::filter::{Filter, MAX_WEIGHT_BITS};
+use crate::filter::Filter;
 use crate::lanes::{self, MAX_LANES, load, permute};
 use crate::level::RenderLevel;
 use crate::pixel::OPAQUE;
@@ -72,7 +72,7 @@ impl SkyColumns {
             let left = permute(simd, load(simd, texels, first as usize), indices);
             let right = permute(simd, load(simd, texels, first as usize + 1), indices);
             let weights = load(simd, &self.weights, x);
-            let mixed = lanes::mix::<S, MAX_WEIGHT_BITS>(simd, left, right, weights);
+            let mixed = lanes::mix_with(simd, self.filter, left, right, weights);
             lanes::store::<S>(mixed & !OPAQUE, pixels, x);
         }
     }
@@ -126,6 +126,7 @@ impl StretchedSky {
             simd,
             upper: &self.rows[upper as usize % 2].1,
             lower: &self.rows[lower as usize % 2].1,
+            filter: columns.filter,
             weights: S::i32s::splat(simd, weight),
         })
     }
@@ -137,6 +138,7 @@ pub struct SkyRow<'a, S: Simd> {
     simd: S,
     upper: &'a [u32],
     lower: &'a [u32],
+    filter: Filter,
     weights: S::i32s,
 }
 
@@ -146,6 +148,6 @@ impl<S: Simd> SkyRow<'_, S> {
     pub fn sample(&self, x: usize) -> S::u32s {
         let upper = load(self.simd, self.upper, x);
         let lower = load(self.simd, self.lower, x);
-        lanes::mix::<S, MAX_WEIGHT_BITS>(self.simd, upper, lower, self.weights)
+        lanes::mix_with(self.simd, self.filter, upper, lower, self.weights)
     }
 }

@@ -4,7 +4,8 @@
 //! not grow with the map. Each sprite becomes a [`Billboard`], unless the walls' depth buffer hides
 //! all of it. The billboards are then sorted by depth, for the painter's algorithm.
 
-use std::f64::consts::TAU;
+mod looks;
+
 use std::ops::Range;
 
 use cubrace_core::geometry::Cell;
@@ -16,11 +17,9 @@ use crate::billboard::{Billboard, Footprint, PortalOpening};
 use crate::door_pane::{DoorPane, MAX_PANES, panes_of};
 use crate::floor::FloorDecal;
 use crate::level::{CellShape, RenderLevel};
-use crate::light::{Light, Lighting, light_point};
-use crate::pixel::{FULL, Shade, Tint};
+use crate::light::Lighting;
 use crate::projection::{MAX_DEPTH, Projection, clip};
-use crate::racer_sheet;
-use crate::scene::{Entity, EntityKind, Pose, Scene};
+use crate::scene::{Entity, Pose, Scene};
 
 /// How many of the nearest portals show their far side: in the player's view, and then within each
 /// of those.
@@ -28,8 +27,6 @@ pub const MAX_PORTAL_VIEWS: [usize; 2] = [8, 2];
 /// The initial capacity for billboards: enough for a full server, so that no ordinary frame
 /// allocates.
 const RESERVED_BILLBOARDS: usize = 1024;
-const FRAMES_PER_SECOND: f64 = 10.0;
-const STRIDES_PER_SECOND: f64 = 16.0;
 /// Sprites fade out between these depths, since racers start in one spot and run through things.
 const FADE_DEPTHS: Range<f64> = 0.2..0.45;
 const RACER_FADE_DEPTHS: Range<f64> = 0.45..0.9;
@@ -44,10 +41,8 @@ const GOAL_DEPTH: f64 = 20.0;
 const SHADOW_RADIUS: f64 = 0.24;
 const SOLID_SHADOW_RADIUS: f64 = 0.36;
 const MAX_SHADOW_DEPTH: f64 = 12.0;
-/// On a lit map a sprite's light is this share of [`FULL`] of the way to plain white, so that racers
-/// and what they look for stand out in the dark.
-const SPRITE_LIGHT_BLEND: u32 = 110;
-const GHOST_OPACITY: f64 = 0.45;
+/// How many shadows are drawn: the nearest. A crowd's would add up to a costly black patch.
+const MAX_SHADOWS: usize = 16;
 const LATER_FLAG_OPACITY: f64 = 0.3;
 const WANDERER_COLOUR: Rgb = Rgb([150, 150, 156]);
 /// Just above a racer's head, in cells over the horizon.
@@ -150,6 +145,7 @@ impl SpriteList {
                 .then(a.sequence.cmp(&b.sequence))
         });
         self.limit_fading();
+        self.limit_shadows();
         self.panes.sort_unstable_by(|a, b| {
             a.depth
                 .total_cmp(&b.depth)
@@ -175,6 +171,14 @@ impl SpriteList {
             let dropped = billboard.fading && surplus > 0;
             surplus -= usize::from(dropped);
             !dropped
+        });
+    }
+
+    fn limit_shadows(&mut self) {
+        let mut count = 0;
+        self.billboards.retain(|billboard| {
+            count += usize::from(billboard.is_shadow);
+            !billboard.is_shadow || count <= MAX_SHADOWS
         });
     }
 
@@ -358,95 +362,5 @@ impl SpriteContext<'_> {
         (RACER_FADE_DEPTHS.start..f64::from(*wall))
             .contains(&depth)
             .then_some([x, y, depth])
-    }
-
-    fn shade(&self, sprite: &Sprite, depth: f32, opacity: f64) -> Shade {
-        if sprite.glows {
-            return Shade::unlit(Tint::new(sprite.colour, FULL, opacity));
-        }
-        let visibility = self.projection.light(depth);
-        let Some(lighting) = self.lighting else {
-            return Shade::unlit(Tint::new(sprite.colour, visibility, opacity));
-        };
-        let light = lighting
-            .at(light_point(sprite.position), lighting.glows.at_depth(depth))
-            .lerp(Light::new([Light::UNIT; 3]), SPRITE_LIGHT_BLEND);
-        lighting.sprite_shade(sprite.colour, light, visibility, opacity)
-    }
-
-    /// A round shadow on the floor, as the ellipse that it looks like from the camera.
-    fn shadow(&self, x: f64, depth: f64, radius: f64, opacity: f64) -> Billboard {
-        let projection = self.projection;
-        let floor_row =
-            |depth: f64| f64::from(projection.horizon()) + projection.focal / 2.0 / depth;
-        let height = floor_row(depth - radius) - floor_row(depth + radius);
-        let footprint = Footprint {
-            x,
-            bottom: floor_row(depth) + height / 2.0,
-            width: 2.0 * radius * projection.focal / depth,
-            height,
-            mirrored: false,
-        };
-        let opacity = opacity * (1.0 - (depth / MAX_SHADOW_DEPTH).powi(2));
-        let shade = Shade::unlit(Tint::new(Rgb::WHITE, FULL, opacity));
-        Billboard::new(
-            &self.level.atlas,
-            projection,
-            self.level.shadow,
-            footprint,
-            depth,
-            shade,
-        )
-    }
-
-    /// The count of animation frames so far. `phase` keeps neighbours out of step.
-    fn frame_number(&self, per_second: f64, phase: usize) -> usize {
-        ((self.scene.seconds * per_second) as usize).wrapping_add(phase)
-    }
-
-    /// The current frame of a looping animation.
-    fn frame(&self, frames: &[Texture], phase: usize) -> Texture {
-        frames[self.frame_number(FRAMES_PER_SECOND, phase) % frames.len()]
-    }
-
-    fn entity_sprite(&self, entity: &Entity, index: usize) -> Sprite {
-        match entity.kind {
-            EntityKind::Racer {
-                colour,
-                running,
-                ghost,
-                ..
-            } => Sprite {
-                opacity: if ghost { GHOST_OPACITY } else { 1.0 },
-                ..self.racer_sprite(entity.pose, colour, running.then_some(index))
-            },
-            EntityKind::Fireball(fire) => {
-                let texture = self.frame(self.level.fireball(fire), 0);
-                Sprite {
-                    glows: true,
-                    ..Sprite::new(entity.pose.position, texture)
-                }
-            }
-        }
-    }
-
-    /// A racer as seen from the camera's side. `running_phase` is None for one who is standing
-    /// still.
-    fn racer_sprite(&self, pose: Pose, colour: Rgb, running_phase: Option<usize>) -> Sprite {
-        let [east, south] = [0, 1].map(|axis| self.projection.position[axis] - pose.position[axis]);
-        let turned_from_eye = (pose.heading.to_radians() - east.atan2(-south)) / TAU;
-        let sides = racer_sheet::SIDES as i64;
-        let side = ((turned_from_eye * sides as f64).round() as i64).rem_euclid(sides);
-        let stride = running_phase.map(|phase| self.frame_number(STRIDES_PER_SECOND, phase));
-        let (frame, mirrored) = racer_sheet::frame_for(side as usize, stride);
-        let texture = self.level.racer[frame];
-        Sprite {
-            mirrored,
-            side: racer_sheet::FRAME_HEIGHT,
-            shadow: Some(SHADOW_RADIUS),
-            colour,
-            fade_depths: RACER_FADE_DEPTHS,
-            ..Sprite::new(pose.position, texture)
-        }
     }
 }
