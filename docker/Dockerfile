@@ -6,18 +6,16 @@ ARG BUILDER=rust:1.95-slim-bookworm
 FROM ${BUILDER} AS build
 WORKDIR /source
 COPY . .
-# The cache spares the dependencies a second build. Cargo goes by dates, and copied files keep
-# theirs, so without `touch` an older checkout would be given a newer one's binary.
+# No cache mount, which would fail on a Docker without the buildx plugin, such as Debian's.
 # With a target named, only the program is linked statically, and not the compiler's macros.
-RUN --mount=type=cache,id=cubrace-target,target=/cache,sharing=locked \
-    find . -type f -exec touch {} + \
-    && target="$(rustc --print host-tuple)" \
+RUN target="$(rustc --print host-tuple)" \
     && RUSTFLAGS="-C target-feature=+crt-static" cargo build --release --locked \
-        --no-default-features --bin server --target "$target" --target-dir /cache \
-    && install -D -s -m 755 "/cache/$target/release/server" /image/server \
+        --no-default-features --bin server --target "$target" \
+    && install -D -s -m 755 "target/$target/release/server" /image/server \
     && install -m 644 LICENSE /image/LICENSE \
     && install -d -m 755 /image/maps \
-    && install -d -m 777 /image/data
+    && install -d -m 777 /image/data \
+    && rm -r target
 
 FROM scratch
 # A fresh volume takes the mode of /data, which is what lets any user id write to it.
