@@ -60,12 +60,12 @@ spec:
               protocol: TCP
             - name: http
               containerPort: 8080
-          # These suit 256 racers, with some to spare (see docs/performance.md), and the memory
+          # These suit 256 racers and an open board (see docs/performance.md), and the memory
           # limit has room for the largest map. No CPU limit, because throttling makes ticks late.
           resources:
             requests:
               cpu: 400m
-              memory: 64Mi
+              memory: 160Mi
             limits:
               memory: 512Mi
           startupProbe:
