@@ -26,6 +26,11 @@ fn a_friends_replay_is_raced_without_its_map_and_not_on_another_course() {
         run.event("finish")["time_ms"]
     );
 
+    sandbox
+        .solo("--ghost run.replay --record ./run.replay --autopilot --races 1")
+        .end()
+        .assert_refused(&["would replace the ghost's own replay"]);
+
     sandbox.map("same.cub", KEY_AND_DOOR);
     let named = sandbox
         .solo("same.cub maze:1:9x9 --ghost run.replay --autopilot --races 1")

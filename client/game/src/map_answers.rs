@@ -51,6 +51,14 @@ impl MapAnswers {
         (stored.version == VERSION).then_some(stored.answers)
     }
 
+    /// Fails if the `stored` text is one that this release cannot read, and so must not replace.
+    pub fn ensure_replaceable(stored: &str) -> Result<(), String> {
+        match Self::from_toml(stored) {
+            Some(_) => Ok(()),
+            None => Err("this map's stored answers are damaged, or from a newer Cubrace".into()),
+        }
+    }
+
     pub fn apply_to(&self, options: &mut LoadOptions) {
         options.swaps_walls = self.swaps_walls;
         options.tile_overrides.extend(

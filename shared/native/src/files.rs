@@ -259,3 +259,9 @@ mod tests {
         );
     }
 }
+
+/// Whether two paths lead to one file, even by a hard link. Only regular files are opened, because
+/// opening a pipe would wait for ever.
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
+    first.is_file() && second.is_file() && same_file::is_same_file(first, second).unwrap_or(false)
+}

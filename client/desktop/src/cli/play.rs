@@ -159,6 +159,13 @@ impl PlayArgs {
         let settings = settings_file::load(&folders)?;
         if let Some(path) = &self.record {
             replay_file::ensure_replaceable(path)?;
+            ensure!(
+                !self
+                    .ghost
+                    .as_ref()
+                    .is_some_and(|ghost| files::is_same_file(ghost, path)),
+                "--record would replace the ghost's own replay, {path:?}; name another file"
+            );
         }
         let pilot = self.pilot()?;
         let password = self.password.read()?;

@@ -31,7 +31,13 @@ pub fn read(path: &Path, data: &Path) -> Option<MapSource> {
 }
 
 pub fn save_answers(data: &Path, key: &str, answers: &MapAnswers) -> io::Result<()> {
-    files::write_atomic(&answers_file(data, key), answers.to_toml().as_bytes())?;
+    let path = answers_file(data, key);
+    match files::read_text(&path, MAX_ANSWER_BYTES) {
+        Err(error) if error.kind() == ErrorKind::NotFound => {}
+        stored => MapAnswers::ensure_replaceable(&stored?)
+            .map_err(|cause| io::Error::other(format!("{cause}; delete {}", path.display())))?,
+    }
+    files::write_atomic(&path, answers.to_toml().as_bytes())?;
     let is_ours = |file: &Path| file.extension().is_some_and(|ending| ending == "toml");
     files::prune(
         &data.join("answers"),
@@ -55,4 +61,23 @@ pub fn save_copy(original: &Path, text: &str) -> io::Result<String> {
         }
     }
     Err(ErrorKind::AlreadyExists.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn answers_that_cannot_be_read_are_not_replaced() {
+        let data = tempfile::tempdir().unwrap();
+        let save = || save_answers(data.path(), "key", &MapAnswers::default());
+        save().unwrap();
+        save().unwrap();
+        let path = answers_file(data.path(), "key");
+        for stored in ["version = 2", "[answers"] {
+            std::fs::write(&path, stored).unwrap();
+            assert!(save().unwrap_err().to_string().contains("key.toml"));
+            assert_eq!(std::fs::read_to_string(&path).unwrap(), stored);
+        }
+    }
 }

@@ -10,6 +10,11 @@ pub fn load(key: &str) -> Option<MapAnswers> {
 }
 
 pub fn save(key: &str, answers: &MapAnswers) -> Result<(), String> {
-    page::write_text(LOCAL, &format!("answers/{key}"), Some(&answers.to_toml()))
+    let key = format!("answers/{key}");
+    if let Some(stored) = page::read_text(LOCAL, &key) {
+        MapAnswers::ensure_replaceable(&stored)
+            .map_err(|cause| format!("Your answers are not remembered: {cause}"))?;
+    }
+    page::write_text(LOCAL, &key, Some(&answers.to_toml()))
         .map_err(|_| "This browser does not let the page remember your answers".into())
 }

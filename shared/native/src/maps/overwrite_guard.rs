@@ -9,6 +9,7 @@ use cubrace_core::text;
 
 use super::read_map_file;
 use super::search::{Disk, search_path_of};
+use crate::files::is_same_file;
 use cubrace_assets::image_search::CaseMatching;
 
 /// Fails if `output` is the map, or an image that it names, under any name. The map need not open, and
@@ -46,12 +47,6 @@ pub fn ensure_not_input(output: &Path, map: &MapRef, options: &LoadOptions) -> a
         );
     }
     Ok(())
-}
-
-/// Whether two paths lead to one file, even by a hard link. Only regular files are opened, because
-/// opening a pipe would wait for ever.
-fn is_same_file(first: &Path, second: &Path) -> bool {
-    first.is_file() && second.is_file() && same_file::is_same_file(first, second).unwrap_or(false)
 }
 
 /// The absolute path of `file`, with the links to its folder resolved. The file need not exist.
