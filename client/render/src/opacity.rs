@@ -38,7 +38,8 @@ impl OpacityMask {
         let per_bit = columns_per_bit(row.len() as u32) as usize;
         let first_bit = columns.start / per_bit;
         let end = columns.end.next_multiple_of(per_bit).min(row.len());
-        let (mut visible, mut solid) = (0, 0);
+        let mut visible = 0;
+        let mut solid = 0;
         for texels in row[first_bit * per_bit..end].chunks(per_bit).rev() {
             visible = visible << 1 | u128::from(texels.iter().any(|&texel| texel != 0));
             solid = solid << 1 | u128::from(texels.iter().all(|&texel| texel >= OPAQUE));

@@ -29,9 +29,11 @@ pub fn frame_for(side: usize, stride: Option<usize>) -> (usize, bool) {
 
 /// The sheet's frames, in reading order.
 pub fn frames(sheet: &SourceImage) -> Vec<SourceImage> {
-    let (width, height) = (sheet.width / COLUMNS, sheet.height / ROWS);
+    let width = sheet.width / COLUMNS;
+    let height = sheet.height / ROWS;
     let frame = |index: usize| {
-        let (left, top) = (index % COLUMNS * width, index / COLUMNS * height);
+        let left = index % COLUMNS * width;
+        let top = index / COLUMNS * height;
         sheet.cropped(left..left + width, top..top + height)
     };
     (0..ROWS * COLUMNS).map(frame).collect()

@@ -133,7 +133,8 @@ impl Column {
         let shade = match level.lighting(projection, glows) {
             Some(lighting) => {
                 let position = ((along * FACE_LENGTH as f32) as i32).clamp(0, FACE_LENGTH - 1);
-                let (index, share) = (position / FULL as i32, position as u32 % FULL);
+                let index = position / FULL as i32;
+                let share = position as u32 % FULL;
                 let mut nodes = FaceLight::new(lighting, face);
                 let light = nodes.node(index).lerp(nodes.node(index + 1), share);
                 lit_shade(light.scaled(visibility), lighting.fog(visibility))

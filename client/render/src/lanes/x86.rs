@@ -5,7 +5,7 @@
 
 use std::arch::x86_64::*;
 
-use fearless_simd::{Avx2, Level, i32x16, kernel, prelude::*, u32x4, u32x8, u32x16};
+use fearless_simd::{Avx2, Avx512, Level, kernel, prelude::*, u32x4, u32x8, u32x16};
 
 kernel!(
     #[inline(always)]
@@ -37,15 +37,9 @@ pub fn permute<S: Simd>(simd: S, table: S::u32s, indices: S::i32s) -> Option<S::
             Some(from_native(simd, x86, permute_8(x86, table, indices)))
         }
         Level::Avx512(x86) => {
-            let selected = permute_16(
-                x86,
-                u32x16::from_slice(x86, table.as_slice()).into(),
-                i32x16::from_slice(x86, indices.as_slice()).into(),
-            );
-            Some(S::u32s::from_slice(
-                simd,
-                u32x16::simd_from(x86, selected).as_slice(),
-            ))
+            let table = to_avx512::<S>(x86, table);
+            let indices = to_avx512::<S>(x86, indices.cast_unsigned());
+            Some(from_avx512(simd, x86, permute_16(x86, table, indices)))
         }
         _ => None,
     }
@@ -111,7 +105,7 @@ pub fn transposed<S: Simd>(
         Level::Avx512(x86) => {
             let transposed = transpose_16(x86, quads(x86, load_four));
             for (vector, transposed) in vectors.iter_mut().zip(transposed) {
-                *vector = S::u32s::from_slice(simd, u32x16::simd_from(x86, transposed).as_slice());
+                *vector = from_avx512(simd, x86, transposed);
             }
         }
         _ => return None,
@@ -210,15 +204,8 @@ pub fn average<S: Simd>(simd: S, a: S::u32s, b: S::u32s) -> Option<S::u32s> {
         return Some(from_native(simd, x86, mean));
     }
     if let Level::Avx512(x86) = simd.level() {
-        let mean = average_16(
-            x86,
-            u32x16::from_slice(x86, a.as_slice()).into(),
-            u32x16::from_slice(x86, b.as_slice()).into(),
-        );
-        return Some(S::u32s::from_slice(
-            simd,
-            u32x16::simd_from(x86, mean).as_slice(),
-        ));
+        let mean = average_16(x86, to_avx512::<S>(x86, a), to_avx512::<S>(x86, b));
+        return Some(from_avx512(simd, x86, mean));
     }
     let x86 = simd.level().as_sse2()?;
     let mean = average_4(
@@ -242,4 +229,16 @@ fn to_native<S: Simd>(x86: Avx2, vector: S::u32s) -> __m256i {
 #[inline(always)]
 fn from_native<S: Simd>(simd: S, x86: Avx2, vector: __m256i) -> S::u32s {
     S::u32s::from_slice(simd, u32x8::simd_from(x86, vector).as_slice())
+}
+
+/// [`to_native`] for AVX-512.
+#[inline(always)]
+fn to_avx512<S: Simd>(x86: Avx512, vector: S::u32s) -> __m512i {
+    u32x16::from_slice(x86, vector.as_slice()).into()
+}
+
+/// The inverse of [`to_avx512`].
+#[inline(always)]
+fn from_avx512<S: Simd>(simd: S, x86: Avx512, vector: __m512i) -> S::u32s {
+    S::u32s::from_slice(simd, u32x16::simd_from(x86, vector).as_slice())
 }

@@ -144,7 +144,8 @@ impl OpticsGrid<'_> {
     /// The share of the light from `to` that reaches `from`. Walls stop it, and so do doors that
     /// hold neither point. Props dim it.
     fn transmission(&self, from: [f32; 2], to: [f32; 2]) -> f32 {
-        let (first, last) = (cell_at(from), cell_at(to));
+        let first = cell_at(from);
+        let last = cell_at(to);
         let way = [to[0] - from[0], to[1] - from[1]];
         let mut cell = first;
         let mut share = 1.0;
@@ -190,7 +191,8 @@ impl<'a> Samples<'a> {
 
     /// The index and the position of each sample in a cell of the map.
     fn in_cell(&self, cell: Cell) -> impl Iterator<Item = (usize, [f32; 2])> + use<> {
-        let (bits, width) = (self.density_bits, self.width);
+        let bits = self.density_bits;
+        let width = self.width;
         let spacing = 1.0 / (1 << bits) as f32;
         (0..1 << (2 * bits)).map(move |index: i32| {
             let x = (cell.x << bits) + (index & ((1 << bits) - 1));

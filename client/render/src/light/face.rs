@@ -77,7 +77,8 @@ impl<'a> FaceLight<'a> {
         let mut ends = [S::u32s::splat(simd, 0); 4];
         let first = wanted.select(stretch, splat(STRETCHES)).reduce_min();
         for index in first..wanted.select(stretch, splat(0)).reduce_max() + 1 {
-            let (from, to) = (self.node(index).tint(), self.node(index + 1).tint());
+            let from = self.node(index).tint();
+            let to = self.node(index + 1).tint();
             let parts = [from.red_blue, to.red_blue, from.alpha_green, to.alpha_green];
             for (end, part) in ends.iter_mut().zip(parts) {
                 *end = stretch
@@ -87,7 +88,8 @@ impl<'a> FaceLight<'a> {
         }
         let share = pairs((position & (FULL as i32 - 1)).cast_unsigned());
         let lit = |from: S::u32s, to: S::u32s| -> S::u32s {
-            let (from, to): (S::u16s, S::u16s) = (from.bitcast(), to.bitcast());
+            let from: S::u16s = from.bitcast();
+            let to: S::u16s = to.bitcast();
             let between = ((from << 8) + (to - from) * share) >> 8;
             ((between * pairs(visibility)) >> 8).bitcast()
         };

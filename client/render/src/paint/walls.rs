@@ -196,7 +196,8 @@ impl<S: Simd> WallPainter<'_, '_, '_, S> {
                 x,
                 #[inline(always)]
                 |row, floor| {
-                    let (mut wall, mut below) = (texels[0], texels[1]);
+                    let mut wall = texels[0];
+                    let mut below = texels[1];
                     if row > 0 {
                         wall = select_negative(simd, fraction, texels[1], texels[0]);
                         below = select_negative(simd, fraction, texels[2], texels[1]);

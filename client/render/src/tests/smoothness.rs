@@ -43,7 +43,8 @@ fn a_racers_feet_are_on_the_floor_in_the_middle_of_its_shadow() {
         let racer = rows_with(&|[red, green, _]| red > green);
         let shadow = rows_with(&|[red, green, _]| red == green && red < 0x2e);
         // Two cells away, the floor is 100 rows below the horizon.
-        let (feet, near_edge) = (*racer.last().unwrap(), *shadow.last().unwrap());
+        let feet = *racer.last().unwrap();
+        let near_edge = *shadow.last().unwrap();
         assert!(
             (497..500).contains(&feet) && (506..514).contains(&near_edge),
             "{feet}, {near_edge}"
