@@ -6,11 +6,14 @@
 //! | 4 | The format version, little-endian |
 //! | 4 | The rules version, little-endian |
 //! | 32 | The BLAKE3 checksum of the body |
-//! | The rest | The body: the payload, in the schema of [`format1`], [`format2`], [`format3`] or [`format4`], compressed |
+//! | The rest | The body: the payload in its format's schema, compressed |
 //!
-//! A recording with no spans, such as a personal best, is written in format 1. Only a knockout
-//! or a time attack is written in format 3. Any race on a level with light, boost, ice or mud is
-//! written in format 4.
+//! A replay is written in the oldest format that can hold it, so that older releases can read it:
+//!
+//! - [`format1`]: a recording with no spans, such as a personal best.
+//! - [`format2`]: a race with spans.
+//! - [`format3`]: a knockout or a time attack.
+//! - [`format4`]: any of those, of a tour or on a level with light, boost, ice or mud.
 
 use std::cmp::Ordering;
 use std::sync::Arc;

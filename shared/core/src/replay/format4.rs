@@ -1,5 +1,5 @@
 //! The schema of replay format 4: any earlier format, and then the level's light. Its tiles may be
-//! boost, ice or mud. The same rules about changes apply.
+//! boost, ice, mud or flags. The same rules about changes apply.
 
 use std::sync::Arc;
 
@@ -20,8 +20,9 @@ pub(super) struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
+    /// Whether the map has anything that a reader of the earlier formats may not know.
     pub fn is_needed_for(map: &Map) -> bool {
-        map.parts().is_lit() || map.has_surfaces()
+        map.parts().is_lit() || map.has_surfaces() || !map.flags().is_empty()
     }
 
     pub fn from_live(replay: &'a live::Replay) -> Self {

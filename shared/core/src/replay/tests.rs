@@ -141,6 +141,36 @@ fn light_survives_in_a_race_of_any_mode() {
 }
 
 #[test]
+fn an_unlit_tour_is_written_in_format_4_and_is_read_in_format_1_too() {
+    let map = sketch(
+        "11111111
+         1E000001
+         10000001
+         10000001
+         100000G1
+         11111111",
+    );
+    let solo = Recording::solo(profile(), InputTrack::late_by(60), Millis(1000));
+    let replay_on = |map| Replay {
+        map_name: "yard".into(),
+        level: Arc::new(Level::new(map, Vec::new()).unwrap()),
+        recording: Arc::new(solo.clone()),
+    };
+    let tour = replay_on(crate::tour::tour_of(&map).unwrap());
+    assert_eq!(replay_on(map).to_bytes()[8], 1);
+
+    let bytes = tour.to_bytes();
+    assert_eq!(bytes[8], 4);
+    assert_eq!(Replay::from_bytes(&bytes).unwrap(), tour);
+
+    let body = codec::compress(&format1::Replay::from_live(&tour));
+    assert_eq!(
+        Replay::from_bytes(&file::with_header(1, &body)).unwrap(),
+        tour
+    );
+}
+
+#[test]
 fn a_span_that_no_racer_made_is_found_out() {
     let mut replay = random_race(1).0;
     let recording = Arc::make_mut(&mut replay.recording);

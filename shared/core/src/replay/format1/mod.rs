@@ -2,9 +2,12 @@
 //!
 //! Fields and variants are encoded by position, so none may be removed or moved, and no field may
 //! be added: that needs a new format, in a module of its own. A new variant at the end of an enum
-//! is allowed, because existing files mean what they did. Each type mirrors the live type of the
-//! same name, and is converted by exhaustive patterns, so that a new field or variant in a live
-//! type is a compile error here and not a file that can no longer be read.
+//! is allowed, because existing files mean what they did. A file that uses it needs a newer format
+//! number, or an older release calls it malformed.
+//!
+//! Each type mirrors the live type of the same name, and is converted by exhaustive patterns, so
+//! that a new field or variant in a live type is a compile error here and not a file that can no
+//! longer be read.
 //!
 //! What is read is untrusted. It is validated and cleaned on its way to the live types.
 

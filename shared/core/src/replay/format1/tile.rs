@@ -94,12 +94,12 @@ enum TileKind {
     Firepit(FireSpec),
     Fireball(FireSpec),
     Wanderer,
+    // The rest are written only within format 4, but are read in any format.
     Flag {
         first: u8,
         flags_per_lap: u8,
         laps: u8,
     },
-    // These three are written only within format 4.
     Boost,
     Ice,
     Mud,
