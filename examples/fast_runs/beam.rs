@@ -12,7 +12,7 @@ use cubrace_core::sim::{Buttons, FULL_BOOST, Handling, RADIUS, RaceEvent, TOP_SP
 use cubrace_core::time::{Millis, TICKS_PER_SECOND, seconds};
 
 use crate::decision::{Decision, HOLD_TICKS};
-use crate::guide::Guide;
+use crate::heuristic::Heuristic;
 use crate::legs::{Leg, LegEnd};
 use crate::middle::Middle;
 
@@ -27,16 +27,18 @@ const TURN_COST: f32 = 0.7;
 const SIDESTEP_COST: f32 = 0.1;
 const FACING_BACK_COST: f32 = 2.0;
 
+/// A run that reaches the goal.
 pub struct FoundRun {
     pub time: Millis,
     pub track: InputTrack,
 }
 
+/// The search for one map.
 pub struct BeamSearch<'a> {
     map: &'a Map,
     legs: &'a [Leg],
     middle: Option<&'a Middle>,
-    guide: Guide,
+    heuristic: Heuristic,
 }
 
 /// A run as far as it has got.
@@ -62,14 +64,14 @@ struct Candidate {
 }
 
 impl<'a> BeamSearch<'a> {
-    /// With a `middle`, it looks for the best run along that.
+    /// A search for the fastest run or, with a `middle`, for the fastest along that.
     pub fn new(map: &'a Map, legs: &'a [Leg], middle: Option<&'a Middle>) -> Self {
-        let guide = Guide::new(map, legs, middle);
+        let heuristic = Heuristic::new(map, legs, middle);
         Self {
             map,
             legs,
             middle,
-            guide,
+            heuristic,
         }
     }
 
@@ -85,9 +87,9 @@ impl<'a> BeamSearch<'a> {
             buttons: Buttons::NONE,
             turn: 0,
         };
-        let mut beam = vec![self.judge(start, standing)?];
+        let mut beam = vec![self.evaluate(start, standing)?];
         let mut history: Vec<(Option<usize>, Decision)> = Vec::new();
-        let mut least_left = f32::INFINITY;
+        let mut min_left = f32::INFINITY;
         let mut stalled_ticks = 0;
         while !beam.first()?.run.timeline.has_finished() {
             let mut candidates = Vec::new();
@@ -107,12 +109,12 @@ impl<'a> BeamSearch<'a> {
             }
             let best = beam.first()?;
             let left = best.score - best.run.penalty - best.run.timeline.tick().0 as f32;
-            stalled_ticks = if left < least_left {
+            stalled_ticks = if left < min_left {
                 0
             } else {
                 stalled_ticks + HOLD_TICKS
             };
-            least_left = least_left.min(left);
+            min_left = min_left.min(left);
             if stalled_ticks > MAX_STALLED_TICKS {
                 return None;
             }
@@ -161,11 +163,11 @@ impl<'a> BeamSearch<'a> {
         if decision.buttons != Buttons::FORWARD {
             run.penalty += SIDESTEP_COST;
         }
-        self.judge(run, decision)
+        self.evaluate(run, decision)
     }
 
-    /// None if the run has no way on.
-    fn judge(&self, run: PartialRun, decision: Decision) -> Option<Candidate> {
+    /// Scores a run by its time so far and its estimated time left. None if it has no way on.
+    fn evaluate(&self, run: PartialRun, decision: Decision) -> Option<Candidate> {
         let Timeline { world, racer, .. } = &run.timeline;
         if let Some(Millis(time)) = racer.finish_time {
             let score = (time * TICKS_PER_SECOND) as f32 / 1000.0 + run.penalty;
@@ -178,7 +180,9 @@ impl<'a> BeamSearch<'a> {
             });
         }
         let body = racer.body;
-        let estimate = self.guide.estimate(run.leg, body.position, body.boost)?;
+        let estimate = self
+            .heuristic
+            .estimate(run.leg, body.position, body.boost)?;
         let mut ticks_left = estimate.ticks;
         let mut wanted_turn = 0;
         if estimate.aim != Point::ZERO {
@@ -191,13 +195,14 @@ impl<'a> BeamSearch<'a> {
             );
             ticks_left += FACING_BACK_COST * (f32::from(wanted_turn) / f32::from(i16::MAX)).powi(2);
         }
+        // A run cannot be past a door ahead before that door has opened.
         let mut waits_for_door = false;
         for (cell, door) in world
             .doors
             .iter()
             .filter(|(_, door)| door.open_at > world.tick)
         {
-            if let Some(beyond) = self.guide.estimate(run.leg, cell.centre(), 0)
+            if let Some(beyond) = self.heuristic.estimate(run.leg, cell.centre(), 0)
                 && beyond.ticks < estimate.ticks
             {
                 let to_centre = (CELL / 2 + RADIUS) as f32 / TOP_SPEED as f32;

@@ -16,6 +16,7 @@ pub struct Leg {
     route_cells: HashSet<Cell>,
 }
 
+/// What a racer does to complete a leg.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum LegEnd {
     Key(KeyColour),

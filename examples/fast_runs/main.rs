@@ -2,13 +2,13 @@
 //!
 //!     cargo run --example fast_runs -- maps/*.cub
 //!
-//! The solver's route is cut into [`legs`], a [`guide`] estimates the time that is left from
+//! The solver's route is cut into [`legs`], a [`heuristic`] estimates the time that is left from
 //! anywhere, and a [`beam`] search drives the simulation with a person's controls. The same search,
 //! held to the [`middle`] of the corridors, gives a time to compare with. Only this file does I/O.
 
 mod beam;
 mod decision;
-mod guide;
+mod heuristic;
 mod lattice;
 mod legs;
 mod middle;
@@ -36,8 +36,8 @@ use beam::{BeamSearch, FoundRun};
 use legs::Leg;
 use middle::Middle;
 
-/// The most cells times legs. The guide takes 400 bytes for each.
-const MAX_GUIDE_CELLS: usize = 4_000_000;
+/// The most cells times legs. The heuristic takes 400 bytes for each.
+const MAX_HEURISTIC_CELLS: usize = 4_000_000;
 /// The width of the search along the middle, which has few choices.
 const MIDDLE_WIDTH: usize = 24;
 /// A search in which no run finishes is made this much wider, once.
@@ -88,7 +88,7 @@ fn search_map(path: &Path, options: &Options) -> anyhow::Result<()> {
     let map = level.map();
     let legs = Leg::all_of(map, &loaded.route.context("it has no goal")?);
     ensure!(
-        legs.len() * map.parts().cells.len() <= MAX_GUIDE_CELLS,
+        legs.len() * map.parts().cells.len() <= MAX_HEURISTIC_CELLS,
         "it is too large to search"
     );
     let search = |middle, width| {
@@ -150,7 +150,8 @@ fn to_recording(run: FoundRun) -> Arc<Recording> {
     Arc::new(Recording::solo(profile, run.track, run.time))
 }
 
-/// The times are par, the middle's and the best. The gain is the share of the middle's that the best saves.
+/// Prints one map's times: par, the middle's and the best. The gain is the share of the middle's
+/// time that the best saves.
 fn print_row(stem: &str, times: [Option<Millis>; 3]) {
     let seconds = times.map(|time| time.map(|Millis(time)| time as f64 / 1000.0));
     let gain = seconds[1]

@@ -8,7 +8,7 @@ use cubrace_core::map::{Map, Surface, TileKind};
 
 use crate::lattice::{Lattice, MOVES, length_of};
 
-/// In cells.
+/// The clearance, in cells, at which any place counts as the middle.
 const ENOUGH_ROOM: f32 = 2.5;
 /// How far from the middle still counts as in it, in cells.
 const TOLERANCE: f32 = 0.1;
@@ -17,6 +17,7 @@ const PENALTY: f32 = 4.0;
 /// A line leads straight away from a wall if the room grows by this share of its length.
 const STRAIGHT_AWAY: f32 = 0.9;
 
+/// Each node's distance from the middle of its corridor.
 pub struct Middle {
     lattice: Lattice,
     /// For each node, its distance from the middle in cells.
@@ -38,8 +39,11 @@ impl Middle {
             .collect();
         // The most room that is gained by going straight away from the nearest wall.
         let distance_from_middle = |node: usize| {
+            if !is_free[node] {
+                return 0.0;
+            }
             let mut most = room[node];
-            for step in MOVES.into_iter().filter(|_| is_free[node]) {
+            for step in MOVES {
                 let mut at = node;
                 while room[lattice.offset(at, step)] - room[at] >= STRAIGHT_AWAY * length_of(step) {
                     at = lattice.offset(at, step);

@@ -9,7 +9,7 @@ const MIDDLE: Rgb<u8> = Rgb([30, 90, 230]);
 const BEST: Rgb<u8> = Rgb([220, 20, 40]);
 const BEST_WITH_BOOST: Rgb<u8> = Rgb([0, 150, 40]);
 
-/// Each run is a dot for every tick, so the dots lie farther apart where it is fast.
+/// Draws the runs with a dot for every tick, so the dots lie farther apart where a run is fast.
 pub fn draw(map: &Map, middle: Option<&Recording>, best: &Recording) -> RgbImage {
     let mut image = top_down::plot(map, None, &[]);
     if let Some(middle) = middle {
@@ -19,7 +19,7 @@ pub fn draw(map: &Map, middle: Option<&Recording>, best: &Recording) -> RgbImage
     image
 }
 
-/// The `colours` are for without boost and with it.
+/// Draws one run. The `colours` are for without boost and with it.
 fn draw_run(image: &mut RgbImage, map: &Map, run: &Recording, colours: [Rgb<u8>; 2]) {
     let scale = f64::from(image.width() / map.width());
     let mut playback = Playback::new(map, run);

@@ -10,7 +10,7 @@ use crate::{
 /// How many seeds a fresh maze is drawn from. Six digits are easy to read out to a friend.
 pub const FRESH_SEEDS: u64 = 1_000_000;
 
-/// Loads a bundled level or a maze. A file is no such map.
+/// Loads a bundled level or a maze. A reference to a file gives the error for no such map.
 pub fn load_built_in(
     map: &MapRef,
     fresh_seed: fn() -> u64,

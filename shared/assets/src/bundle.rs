@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use cubrace_core::map::{ArtSource, Bitmap};
 use include_dir::Dir;
 
+use crate::scale::into_bitmap;
+
 /// The files that come with the program.
 pub struct AssetBundle {
     /// The levels, as `.cub` files.
@@ -61,11 +63,7 @@ impl AssetBundle {
             .ok()?
             .image
             .into_rgba8();
-        Some(Bitmap {
-            width: image.width(),
-            height: image.height(),
-            rgba: image.into_raw(),
-        })
+        Some(into_bitmap(image))
     }
 
     /// Whether this art is yet to arrive. Asking starts its download.

@@ -3,97 +3,18 @@
 //! Records are kept by course, so a date must give the same maze in every release. That is why it follows
 //! from the date alone, and no par time has a say in it.
 
-use std::fmt;
-
 use cubrace_core::maze::{MazeSize, MazeSpec};
 
 use crate::bundle::AssetBundle;
-use crate::{LoadError, LoadIssue, LoadOptions, LoadedMap, MapRef, NoImageFiles, load_map};
+use crate::{
+    LoadError, LoadIssue, LoadOptions, LoadedMap, MapRef, NoImageFiles, UtcDate, load_map,
+};
 
 /// The `MAP` that means today's maze.
 pub const DAILY: &str = "daily";
-/// A date's digits are added to this. It is far above the seeds of fresh mazes, so none gives a day away.
+/// The seed to which a date's digits are added. It is far above the seeds of fresh mazes, so none of
+/// those is ever a daily maze.
 const BASE_SEED: u64 = 1 << 40;
-const SECONDS_PER_DAY: u64 = 86_400;
-const FIRST_YEAR: u16 = 1970;
-const LAST_YEAR: u16 = 9999;
-
-/// A day of the Gregorian calendar in UTC, from 1970 to 9999. It prints as `2027-01-31`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct UtcDate {
-    year: u16,
-    month: u16,
-    day: u16,
-}
-
-impl UtcDate {
-    const FIRST: Self = Self {
-        year: FIRST_YEAR,
-        month: 1,
-        day: 1,
-    };
-
-    /// The date at so many seconds of Unix time, or else the last that there is.
-    pub fn from_unix_time(seconds: u64) -> Self {
-        let mut days = seconds / SECONDS_PER_DAY;
-        let mut date = Self::FIRST;
-        while days >= date.days_in_month().into()
-            && let Some(next) = date.next_month()
-        {
-            days -= u64::from(date.days_in_month());
-            date = next;
-        }
-        date.day = (days + 1).min(date.days_in_month().into()) as u16;
-        date
-    }
-
-    fn parse(text: &str) -> Option<Self> {
-        let mut numbers = text.splitn(3, '-').map(|number| number.parse().ok());
-        let date = Self {
-            year: numbers.next()??,
-            month: numbers.next()??,
-            day: numbers.next()??,
-        };
-        let exists = (FIRST_YEAR..=LAST_YEAR).contains(&date.year)
-            && (1..=12).contains(&date.month)
-            && (1..=date.days_in_month()).contains(&date.day);
-        exists.then_some(date)
-    }
-
-    fn next_month(self) -> Option<Self> {
-        let next = Self {
-            year: self.year + self.month / 12,
-            month: self.month % 12 + 1,
-            day: 1,
-        };
-        (next.year <= LAST_YEAR).then_some(next)
-    }
-
-    fn days_in_month(self) -> u16 {
-        let is_every = |years| self.year.is_multiple_of(years);
-        match self.month {
-            2 if is_every(4) && (!is_every(100) || is_every(400)) => 29,
-            2 => 28,
-            4 | 6 | 9 | 11 => 30,
-            _ => 31,
-        }
-    }
-
-    fn maze(self) -> MazeSpec {
-        let [year, month, day] = [self.year, self.month, self.day].map(u64::from);
-        MazeSpec {
-            seed: BASE_SEED + year * 10_000 + month * 100 + day,
-            size: MazeSize::DEFAULT,
-            keys: None,
-        }
-    }
-}
-
-impl fmt::Display for UtcDate {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}-{:02}-{:02}", self.year, self.month, self.day)
-    }
-}
 
 /// Parses `daily` or `daily:YYYY-MM-DD`. Gives None for any other name.
 pub fn parse_daily_name(name: &str, today: UtcDate) -> Result<Option<MapRef>, LoadIssue> {
@@ -111,7 +32,11 @@ pub(crate) fn load_daily(
     options: &LoadOptions,
     bundle: &AssetBundle,
 ) -> Result<LoadedMap, LoadError> {
-    let spec = date.maze();
+    let spec = MazeSpec {
+        seed: BASE_SEED + date.digits(),
+        size: MazeSize::DEFAULT,
+        keys: None,
+    };
     let maze = spec.generate().text;
     let text = maze.replace(&spec.to_string(), &format!("Daily {date}"));
     let origin = MapRef::Daily(date);

@@ -157,44 +157,46 @@ impl Diagnostics {
     }
 
     pub(crate) fn add(&mut self, location: Option<SourceLocation>, issue: LoadIssue) {
-        self.push(
+        let diagnostic = self.new_diagnostic(
             location,
             issue.severity(),
             issue.to_string(),
-            issue.fix(),
-            issue.guess(),
+            issue.hint(),
+            issue.fallback(),
         );
+        self.entries.push(diagnostic);
     }
 
     pub(crate) fn add_parse_issues(&mut self, issues: &ParseIssues) {
         for issue in &issues.listed {
             let kind = &issue.kind;
-            self.push(
+            let mut diagnostic = self.new_diagnostic(
                 issue.location,
                 kind.severity(),
                 kind.to_string(),
                 kind.hint(),
                 kind.fallback(),
-            )
-            .needs_meaning = kind.needs_meaning();
+            );
+            diagnostic.needs_meaning = kind.needs_meaning();
+            self.entries.push(diagnostic);
         }
         self.unlisted += issues.unlisted;
     }
 
-    fn push(
-        &mut self,
+    fn new_diagnostic(
+        &self,
         location: Option<SourceLocation>,
         severity: Severity,
         cause: String,
-        fix: String,
-        guess: Option<&str>,
-    ) -> &mut Diagnostic {
+        hint: String,
+        fallback: Option<&str>,
+    ) -> Diagnostic {
         let is_error = severity.is_error(self.mode);
-        let advice = match guess {
-            Some(guess) if !is_error => guess.to_owned(),
-            _ => fix,
+        let advice = match fallback {
+            Some(fallback) if !is_error => fallback.to_owned(),
+            _ => hint,
         };
-        self.entries.push(Diagnostic {
+        Diagnostic {
             location,
             is_error,
             severity,
@@ -202,8 +204,7 @@ impl Diagnostics {
             cause,
             advice,
             excerpt: None,
-        });
-        self.entries.last_mut().expect("one has just been added")
+        }
     }
 
     /// Sorts the diagnostics into the order of the file, and gives each its line of `text`.

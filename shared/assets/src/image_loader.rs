@@ -12,7 +12,7 @@ use crate::bundle::AssetBundle;
 use crate::decode::decode_file;
 use crate::image_search::FoundImage;
 use crate::level_images::{LevelImages, PrivateImage};
-use crate::scale::shrink_to_fit;
+use crate::scale::{into_bitmap, shrink_to_fit};
 use crate::{
     DecodedImage, Diagnostics, ImageLoadError, ImageSource, LoadIssue, LoadOptions, printable_path,
 };
@@ -157,11 +157,7 @@ impl<'a, Source: ImageSource> ImageLoader<'a, Source> {
 pub fn decode_texture(file: &Path, bytes: &[u8]) -> Result<Bitmap, ImageLoadError> {
     let decoded = decode_file(file, Cursor::new(bytes))?;
     let image = fit(decoded, MAX_TEXTURE_SIDE);
-    Ok(Bitmap {
-        width: image.width(),
-        height: image.height(),
-        rgba: image.into_raw(),
-    })
+    Ok(into_bitmap(image))
 }
 
 /// The image within `max_side`, and the right way up.

@@ -150,7 +150,8 @@ impl ImageSearchPath {
         })
     }
 
-    /// The first of `candidates` that is a file within the search path. A link out of it sets `leads_outside`.
+    /// The first of `candidates` that is a file within the search path. A link out of it sets
+    /// `leads_outside`.
     fn first_file(
         &self,
         candidates: &[PathBuf],

@@ -78,14 +78,14 @@ impl LoadIssue {
             | Self::ImageElsewhere { .. }
             | Self::UnusedKeys
             | Self::NoRoomForTour => Severity::Warning,
-            _ if self.guess().is_some() => Severity::Recoverable,
+            _ if self.fallback().is_some() => Severity::Recoverable,
             _ => Severity::Fatal,
         }
     }
 
-    /// What the user can do about it.
-    pub fn fix(&self) -> String {
-        let fix = match self {
+    /// A hint on how to fix it.
+    pub fn hint(&self) -> String {
+        let hint = match self {
             Self::NoSuchMap { levels } => {
                 return format!("name a .cub file, a folder of them, or one of: {levels}");
             }
@@ -134,11 +134,11 @@ impl LoadIssue {
                  niches; or move a lever nearer its portal"
             }
         };
-        fix.to_owned()
+        hint.to_owned()
     }
 
-    /// What lenient mode does about it.
-    pub fn guess(&self) -> Option<&'static str> {
+    /// A description of lenient mode's fallback, for an issue that has one.
+    pub fn fallback(&self) -> Option<&'static str> {
         match self {
             Self::NotCub => Some("it is read as a map all the same"),
             Self::ImageNotFound { .. }

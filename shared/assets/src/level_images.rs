@@ -5,11 +5,11 @@ use std::mem;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use cubrace_core::map::{Bitmap, ImageId, Level, LevelImage, Map, MapParts, Paint, limits};
+use cubrace_core::map::{ImageId, Level, LevelImage, Map, MapParts, Paint, limits};
 use image::RgbaImage;
 
 use crate::WithheldImages;
-use crate::scale::shrink_to_fit;
+use crate::scale::{into_bitmap, shrink_to_fit};
 
 /// The images of one map, which always fit a level's limit on pixels.
 #[derive(Default)]
@@ -166,11 +166,7 @@ impl From<PendingImage> for LevelImage {
     fn from(image: PendingImage) -> Self {
         match image {
             PendingImage::Bundled(name) => Self::Bundled(name),
-            PendingImage::Decoded(image) => Self::Pixels(Bitmap {
-                width: image.width(),
-                height: image.height(),
-                rgba: image.into_raw(),
-            }),
+            PendingImage::Decoded(image) => Self::Pixels(into_bitmap(image)),
         }
     }
 }

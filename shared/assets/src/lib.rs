@@ -18,6 +18,7 @@ mod built_in;
 pub mod bundle;
 mod bundled_levels;
 mod daily;
+mod date;
 mod decode;
 mod diagnostics;
 pub mod file_set;
@@ -34,6 +35,7 @@ mod map_ref;
 mod mazes;
 mod options;
 mod pack;
+mod paths;
 mod scale;
 mod solvability;
 pub mod top_down;
@@ -43,7 +45,8 @@ pub use built_in::{FRESH_SEEDS, load_built_in};
 pub use bundled_levels::{
     campaign, crowd_levels, find_bundled, is_bundled_stem, load_bundled, no_such_map,
 };
-pub use daily::{DAILY, UtcDate, parse_daily_name};
+pub use daily::{DAILY, parse_daily_name};
+pub use date::UtcDate;
 pub use decode::{DecodedImage, ImageLoadError, MAX_IMAGE_FILE_BYTES, decode_image};
 pub use diagnostics::{Diagnostic, Diagnostics};
 pub use ghosts::{BundledGhost, bundled_ghosts};
@@ -53,10 +56,11 @@ pub use issue::LoadIssue;
 pub use load::{MAX_MAP_BYTES, load_map};
 pub use load_error::LoadError;
 pub use loaded_map::{LoadedMap, WithheldImages};
-pub use map_ref::{
-    MAX_PATH_LENGTH, MapRef, has_cub_extension, is_listed_map, printable_path, sort_naturally,
-};
+pub use map_ref::MapRef;
 pub use mazes::{load_fresh_maze, load_maze, parse_maze_name};
 pub use options::{LoadOptions, TourChoice};
 pub use pack::{PackError, PackedFile, pack};
+pub use paths::{
+    MAX_PATH_LENGTH, has_cub_extension, is_listed_map, printable_path, sort_naturally,
+};
 pub use tours::TimedMap;

@@ -1,4 +1,4 @@
-//! [`LoadOptions`], the user's say in how a map is read.
+//! [`LoadOptions`], the user's options for reading a map.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! Fitting an image within a size.
+//! Fitting an image within a size, and turning it into a [`Bitmap`].
 
 use cubrace_core::map::Bitmap;
 use image::{DynamicImage, RgbaImage};
@@ -15,4 +15,12 @@ pub fn shrink_to_fit(image: DynamicImage, max_side: u32) -> RgbaImage {
     let bitmap = Bitmap::resized_from(image.as_bytes(), channels, size, fitted);
     RgbaImage::from_raw(bitmap.width, bitmap.height, bitmap.rgba)
         .expect("a bitmap has all its pixels")
+}
+
+pub fn into_bitmap(image: RgbaImage) -> Bitmap {
+    Bitmap {
+        width: image.width(),
+        height: image.height(),
+        rgba: image.into_raw(),
+    }
 }

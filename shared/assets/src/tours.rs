@@ -8,7 +8,7 @@ use cubrace_core::tour::{SHORT_PAR, tour_of};
 
 use crate::TourChoice;
 
-/// A map as it will be raced.
+/// A map as it will be raced, with its route and its par time.
 pub struct TimedMap {
     pub map: Map,
     pub route: Option<Route>,

@@ -1,10 +1,10 @@
 //! The rules of Cubrace, sans-I/O: nothing here touches a socket, a file or a clock.
 //!
 //! A [`map::Map`] is what is raced on. [`cub`] parses one from text, [`xpm`] decodes its images,
-//! [`maze`] generates one, and [`tour`] adds flags to one. The [`solver`] proves that it can be finished, and the [`autopilot`]
-//! drives the solver's route, to set a par time or as a bot.
+//! [`maze`] generates one, and [`tour`] adds flags to one. The [`solver`] proves that it can be
+//! finished, and the [`autopilot`] drives the solver's route, to set a par time or as a bot.
 //!
-//! A [`sim::Race`] is the simulation. It advances in fixed ticks, on the integer [`geometry`], so
+//! [`sim`] is the simulation. It advances in fixed ticks, on the integer [`geometry`], so
 //! the same inputs give the same race on every machine. The server, client-side prediction and
 //! [`replay`] all rely on that. [`standings`] ranks the racers.
 //!

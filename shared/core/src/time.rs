@@ -41,8 +41,8 @@ impl Tick {
         Self(self.0.saturating_sub(ticks))
     }
 
-    /// Whether it is far from the end of the range. Ticks saturate, so nobody could count past one
-    /// that is not.
+    /// Whether a real clock could have reached it. Check any tick from a peer: addition saturates, so
+    /// a loop that counts on from near the end of the range would never end.
     pub const fn is_plausible(self) -> bool {
         /// Over five hundred years.
         const MAX_TICKS: u64 = 1 << 40;

@@ -134,7 +134,7 @@ fn decode_whole(decoder: ImageResult<impl ImageDecoder>) -> Result<DecodedImage,
     Ok(DecodedImage::new(image, size))
 }
 
-/// Call it on the header's size, before anything is allocated for the pixels.
+/// Checks the size in an image's header. Call it before anything is allocated for the pixels.
 fn check_size([width, height]: [u32; 2]) -> Result<(), ImageLoadError> {
     if width.min(height) == 0 || width.max(height) > MAX_SIDE {
         return Err(ImageLoadError::Size(width, height));

@@ -25,6 +25,7 @@ struct ZipEntry {
 }
 
 impl ZipFiles {
+    /// Reads the archive's list of files. It fails if there are more than [`MAX_FILES`].
     pub fn open(bytes: Vec<u8>) -> io::Result<Self> {
         let archive = ZipArchive::from_slice(bytes).map_err(io::Error::other)?;
         let mut entries = HashMap::new();

@@ -199,12 +199,14 @@ impl Bot {
         if map.kind(cell) == TileKind::Checkpoint && racer.immune_ticks == 0 {
             self.respawn_index = self.nearest_recent_step(cell);
         }
-        if std::mem::replace(&mut self.flags_taken, racer.flags) < racer.flags {
-            self.respawn_index = (self.route.steps().iter().enumerate())
-                .filter(|(_, step)| step.action == StepAction::TakeFlag)
-                .nth(usize::from(racer.flags) - 1)
-                .map_or(self.respawn_index, |(index, _)| index);
+        if racer.flags > self.flags_taken {
+            let steps = self.route.steps().iter().enumerate();
+            let mut flag_steps = steps.filter(|(_, step)| step.action == StepAction::TakeFlag);
+            if let Some((index, _)) = flag_steps.nth(usize::from(racer.flags) - 1) {
+                self.respawn_index = index;
+            }
         }
+        self.flags_taken = racer.flags;
     }
 
     fn nearest_recent_step(&self, cell: Cell) -> usize {

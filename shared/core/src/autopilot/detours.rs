@@ -75,8 +75,11 @@ impl DetourPlanner {
                 route_index: index,
             });
             let kind = map.kind(step.cell);
-            self.is_lever_running |= matches!(kind, TileKind::Lever(_));
-            self.is_lever_running &= step.action != StepAction::Cross;
+            if step.action == StepAction::Cross {
+                self.is_lever_running = false;
+            } else if matches!(kind, TileKind::Lever(_)) {
+                self.is_lever_running = true;
+            }
             if self.is_lever_running || index < next_detour || kind != TileKind::Floor {
                 continue;
             }

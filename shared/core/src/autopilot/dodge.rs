@@ -124,14 +124,14 @@ impl FireDodger {
             return None;
         }
         // If following the route leads to no hit, there is nothing to do.
-        let hit_in = ticks_until_hit(map, world, racer, follower, Manoeuvre::default(), budget)?;
+        let hit_in = simulate_until_hit(map, world, racer, follower, Manoeuvre::default(), budget)?;
         let mut best = Manoeuvre::default();
         let mut best_hit_in = hit_in;
         for manoeuvre in candidates(racer.body.heading) {
             if !budget.can_afford(manoeuvre.ticks_to_forecast(), fireballs) {
                 break;
             }
-            let Some(ticks) = ticks_until_hit(map, world, racer, follower, manoeuvre, budget)
+            let Some(ticks) = simulate_until_hit(map, world, racer, follower, manoeuvre, budget)
             else {
                 return self.start(manoeuvre);
             };
@@ -187,9 +187,9 @@ fn candidates(facing: Heading) -> impl Iterator<Item = Manoeuvre> {
     })
 }
 
-/// Simulates a manoeuvre and then the route, and says when the racer is hit. None if they are not.
-/// Losing the route, as by backing into a portal, is as bad as a hit.
-fn ticks_until_hit(
+/// Simulates a manoeuvre and then the route, at a cost to `budget`, and returns the ticks until the
+/// racer is hit. None if they are not. Losing the route, as by backing into a portal, counts as a hit.
+fn simulate_until_hit(
     map: &Map,
     world: &World,
     racer: &Racer,

@@ -252,8 +252,8 @@ impl RouteFollower {
     }
 }
 
-/// The way to face, to get to a target. Ice and boost carry a racer wide of it, so there they lean
-/// against their drift.
+/// The heading that leads to a target. On ice or with boost a racer drifts wide of it, so the
+/// sideways part of their velocity is subtracted twice: once to cancel it, and once to steer back.
 fn steer(map: &Map, racer: &Racer, to_target: Point) -> Heading {
     let Body {
         velocity, boost, ..

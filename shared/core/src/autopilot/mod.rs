@@ -1,4 +1,4 @@
-//! The [`Autopilot`] drives a racer to the goal with ordinary inputs. It sets the [`par_time`] time,
+//! The [`Autopilot`] drives a racer to the goal with ordinary inputs. It sets the [`par_time`],
 //! drives tests and load, and with a few wrong turns thrown in it is a [`Bot`].
 //!
 //! It has three layers. The solver gives it a route, `follower` steers along that route, and

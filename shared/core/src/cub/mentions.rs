@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::key::Dialect;
 use super::span::TextSpan;
-use super::{ParseIssues, ParseMode, TileOverride, paint, read_sections};
+use super::{TileOverride, paint, read_sections_ignoring_issues};
 
 /// The most paths that are collected besides the images that the parser reads.
 const MAX_MENTIONS: usize = 4096;
@@ -12,8 +12,7 @@ const MAX_MENTIONS: usize = 4096;
 /// Every image that the map names, and whatever looks like a path on lines that the parser would
 /// skip, such as a repeated key or a malformed `TILE` line. Comments do not count.
 pub fn mentioned_paths(text: &str, overrides: &[TileOverride]) -> BTreeSet<String> {
-    let mut issues = ParseIssues::new(ParseMode::Lenient);
-    let images = read_sections(text, overrides, &mut issues).images.0;
+    let images = read_sections_ignoring_issues(text, overrides).images.0;
     let mut paths: BTreeSet<_> = images.into_iter().map(|image| image.path).collect();
 
     let mentions = text

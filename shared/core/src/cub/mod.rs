@@ -157,6 +157,10 @@ struct Sections<'a> {
     rows: GridRows<'a>,
 }
 
+fn read_sections_ignoring_issues<'a>(text: &'a str, overrides: &[TileOverride]) -> Sections<'a> {
+    read_sections(text, overrides, &mut ParseIssues::new(ParseMode::Lenient))
+}
+
 fn read_sections<'a>(
     text: &'a str,
     overrides: &[TileOverride],

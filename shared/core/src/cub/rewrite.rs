@@ -1,8 +1,8 @@
 //! Small changes to a map's header, which leave the rest of its text as it is.
 
 use super::key::{Dialect, HeaderKey};
+use super::read_sections_ignoring_issues;
 use super::span::TextSpan;
-use super::{ParseIssues, ParseMode, read_sections};
 use crate::geometry::Compass;
 
 /// The text with north swapped for south in its wall keys, and west for east. Every line and column stays
@@ -41,16 +41,14 @@ pub fn with_header_lines(text: &str, lines: &[String]) -> String {
 
 /// The text up to the end of the header's last line.
 pub fn header_of(text: &str) -> &str {
-    &text[..text
-        .split_inclusive('\n')
-        .take(header_length(text))
-        .map(str::len)
-        .sum()]
+    let lines = text.split_inclusive('\n').take(header_length(text));
+    let end: usize = lines.map(str::len).sum();
+    &text[..end]
 }
 
 /// How many lines come before the grid, without the blank ones just above it.
 fn header_length(text: &str) -> usize {
-    let sections = read_sections(text, &[], &mut ParseIssues::new(ParseMode::Lenient));
+    let sections = read_sections_ignoring_issues(text, &[]);
     let above_grid = (1..sections.rows.start().line).zip(text.lines());
     let written = above_grid.filter(|(_, line)| !line.trim().is_empty());
     written.last().map_or(0, |(number, _)| number)

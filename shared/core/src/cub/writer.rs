@@ -6,9 +6,11 @@ use std::collections::{HashMap, HashSet};
 use crate::geometry::{Cell, Compass};
 use crate::map::{FireAim, FireSpec, ImageId, KeyColour, Map, Paint, Rgb, Tile, TileKind};
 
-/// The characters for tiles that have no usual one, before those beyond ASCII. None begins a key or a comment.
+/// The characters for tiles that have no usual one, before those beyond ASCII. None begins
+/// a key or a comment.
 const SPARE_CHARACTERS: &str = "23456789bghijklmopquvxyzBHIJLMOPQUVXYZ!$%&*+-:;<=>?^_~()[]{}|";
 
+/// An endless supply of characters for new tiles.
 pub fn spare_characters() -> impl Iterator<Item = char> {
     SPARE_CHARACTERS.chars().chain('\u{4e00}'..)
 }
@@ -21,7 +23,9 @@ pub fn write(map: &Map, path_of: impl Fn(ImageId) -> String) -> String {
     let mut lines = Vec::new();
     lines.extend(parts.title.iter().map(|title| format!("NAME {title}")));
     lines.extend(parts.author.iter().map(|author| format!("AUTHOR {author}")));
-    lines.extend((!map.flags().is_empty()).then(|| "TOUR yes".to_owned()));
+    if !map.flags().is_empty() {
+        lines.push("TOUR yes".to_owned());
+    }
     lines.extend(writer.default_lines());
     lines.extend(writer.tile_lines());
     lines.push(String::new());
@@ -42,6 +46,7 @@ enum SymbolKey {
     Single(Cell),
 }
 
+/// A map, with a character assigned to each of its cells.
 struct MapWriter<'a> {
     map: &'a Map,
     path_of: &'a dyn Fn(ImageId) -> String,
@@ -158,7 +163,8 @@ impl<'a> MapWriter<'a> {
         row.trim_end().to_owned()
     }
 
-    /// The keys that every file must have, the sky and the light. `TILE` lines override all but the start's floor.
+    /// The lines for the required keys, the sky and the light. Only the start takes its floor from
+    /// them, because every other cell has a `TILE` line.
     fn default_lines(&self) -> Vec<String> {
         let parts = self.map.parts();
         let walls = parts
@@ -205,36 +211,42 @@ impl<'a> MapWriter<'a> {
         })
     }
 
-    /// What follows the character in a tile's `TILE` line. Wiring needs every character to have been given out.
+    /// What follows the character in a tile's `TILE` line. For a lever or a portal, call it only
+    /// once every character has been assigned.
     fn declaration(&self, tile: &Tile) -> String {
-        let look = &tile.appearance;
+        let appearance = &tile.appearance;
         let frames = || {
-            look.sprite
+            appearance
+                .sprite
                 .iter()
                 .map(|&id| (self.path_of)(id))
                 .collect::<Vec<_>>()
                 .join(" ")
         };
         let with_floor = |kind: &str| {
-            let paints = [Some(look.floor), look.ceiling].into_iter().flatten();
+            let paints = [Some(appearance.floor), appearance.ceiling]
+                .into_iter()
+                .flatten();
             paints.fold(kind.to_owned(), |text, paint| {
                 text + " " + &self.paint(paint)
             })
         };
         match tile.kind {
             TileKind::Void => "nothing".into(),
-            TileKind::Wall => format!("wall {}", self.faces(look.faces)).trim_end().into(),
+            TileKind::Wall => format!("wall {}", self.faces(appearance.faces))
+                .trim_end()
+                .into(),
             TileKind::Goal if !self.map.parts().goal_is_automatic => "goal".into(),
-            TileKind::Floor | TileKind::Goal | TileKind::Flag(_) => match look.light {
+            TileKind::Floor | TileKind::Goal | TileKind::Flag(_) => match appearance.light {
                 Some(colour) => format!("light {} {}", self.paint(Paint::Colour(colour)), frames())
                     .trim_end()
                     .into(),
-                None if look.sprite.is_empty() => with_floor("floor"),
+                None if appearance.sprite.is_empty() => with_floor("floor"),
                 None => format!("sprite {}", frames()),
             },
             TileKind::Surface(surface) => with_floor(surface.name()),
             TileKind::Solid => format!("solid {}", frames()),
-            TileKind::Door(colour) => self.door(colour, look.faces),
+            TileKind::Door(colour) => self.door(colour, appearance.faces),
             TileKind::Key(colour) => format!("key {colour}"),
             TileKind::Checkpoint => "checkpoint".into(),
             TileKind::Lever(circuit) => {
@@ -248,14 +260,11 @@ impl<'a> MapWriter<'a> {
                     .map(|&(cell, _)| self.symbol_at(cell).into())
                     .collect();
                 // A lever must name some character, and no portal is a `1`.
-                format!(
-                    "lever {}",
-                    if symbols.is_empty() {
-                        "1".into()
-                    } else {
-                        symbols.join(" ")
-                    }
-                )
+                if symbols.is_empty() {
+                    "lever 1".into()
+                } else {
+                    format!("lever {}", symbols.join(" "))
+                }
             }
             TileKind::Portal { to, .. } => format!("portal {}", self.symbol_at(to)),
             TileKind::Firepit(fire) => format!("firepit {}", aim(fire)),
@@ -294,5 +303,9 @@ fn aim(fire: FireSpec) -> String {
         FireAim::Straight(side) => side.name(),
         FireAim::Homing => "homing",
     };
-    format!("{aim}{}", if fire.harmless { " harmless" } else { "" })
+    if fire.harmless {
+        format!("{aim} harmless")
+    } else {
+        aim.to_owned()
+    }
 }

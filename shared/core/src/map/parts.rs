@@ -22,9 +22,9 @@ pub struct MapParts {
     pub start: SpawnPoint,
     /// A panorama, seen wherever there is no ceiling.
     pub sky: Option<Paint>,
-    /// The light where no lamp reaches.
+    /// The ambient light, which is all there is where no light source reaches.
     pub ambient: Option<Rgb>,
-    /// The colour of distance.
+    /// The colour of the fog, into which distant things fade.
     pub fog: Option<Rgb>,
     /// Whether the solver placed the goal, because the file named none.
     pub goal_is_automatic: bool,
@@ -81,6 +81,20 @@ impl MapParts {
     #[inline]
     pub fn kind(&self, cell: Cell) -> TileKind {
         self.tile(cell).map_or(TileKind::Void, |tile| tile.kind)
+    }
+
+    /// Gives a cell a new tile of this kind, which looks as its old one did.
+    ///
+    /// # Panics
+    ///
+    /// If the cell is not on the grid.
+    pub(crate) fn set_kind(&mut self, cell: Cell, kind: TileKind) {
+        let index = self.index(cell).expect("the cell is on the grid");
+        let appearance = self.tiles[usize::from(self.cells[index].0)]
+            .appearance
+            .clone();
+        self.cells[index] = TileId(self.tiles.len() as u16);
+        self.tiles.push(Tile { kind, appearance });
     }
 
     /// Every cell in reading order, with its kind of tile.

@@ -42,7 +42,7 @@ const JUNCTIONS_PER_REGION: usize = 64;
 const MAX_DEFAULT_REGIONS: usize = 4;
 
 /// The parameters that determine a maze. It displays as `maze:SEED:SIZE`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MazeSpec {
     pub seed: u64,
     pub size: MazeSize,

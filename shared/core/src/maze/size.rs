@@ -9,7 +9,7 @@ use crate::map::limits;
 const MIN_SIDE: u32 = 5;
 
 /// A maze's size in cells, within the limits of a map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MazeSize {
     pub(super) width: u32,
     pub(super) height: u32,

@@ -13,7 +13,7 @@ pub enum AdmissionError {
     Unconfirmed,
 }
 
-/// What follows a [`JoinReply`] that is no refusal.
+/// The client's next step after a [`JoinReply`] that does not refuse it.
 #[derive(Debug)]
 pub enum Admission {
     /// The room's messages follow.
@@ -44,7 +44,7 @@ impl Credentials {
         }
     }
 
-    /// Call it before each request to join.
+    /// Forgets any unfinished exchange. Call it before each request to join.
     pub fn begin_connection(&mut self) {
         self.expected_confirmation = None;
     }

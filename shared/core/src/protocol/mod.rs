@@ -55,7 +55,7 @@ pub const TICKS_PER_INPUT_PACKET: u64 = 6;
 /// How far snapshots show rivals behind the race's clock: enough that, on a clean link, every
 /// racer's inputs have come.
 pub const RIVAL_DELAY_TICKS: u64 = TICKS_PER_INPUT_PACKET + 1;
-/// The most times as fast as they ran that a rival is shown, to catch up after an outage.
+/// The highest playback speed of a rival who is catching up after an outage.
 pub const MAX_CATCH_UP_SPEED: u64 = 3;
 /// In time attack, the ticks from a restart to the start of its try.
 pub const RETRY_TICKS: u64 = 30;
@@ -78,7 +78,8 @@ pub struct RacerId(pub u16);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct RoundId(pub u64);
 
-/// Identifies a stretch of one racer's timeline. Another begins when they return from past the
-/// window, or restart in time attack, so that the inputs which they made before then are dropped.
+/// Identifies a stretch of one racer's timeline. A new one begins when they have fallen more than
+/// [`WINDOW_TICKS`](crate::sim::WINDOW_TICKS) behind, or restart in time attack. Inputs from an
+/// earlier one are dropped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StintId(pub u32);

@@ -19,14 +19,14 @@ pub struct RaceResults {
     pub paths: Vec<RacerPath>,
     /// People's ten best times on this map.
     pub records: Vec<BestTime>,
-    /// False if it was cut short before anyone finished, and so scores nothing.
+    /// Whether it scores. It does not if it was cut short before anyone finished.
     pub counts: bool,
     /// The series, this race included.
     pub series: SeriesTable,
 }
 
 impl RaceResults {
-    /// Whether they end a contest. Someone who runs a series by themselves has had none.
+    /// Whether to show a podium: the series is over, and it had rivals or was a time attack.
     pub fn has_podium(&self) -> bool {
         let series = &self.series;
         let had_rivals = self.standings.len() > 1 || series.standings.len() > 1;
@@ -170,13 +170,13 @@ pub enum RecordVerdict {
     Record,
     /// The racer has not done better on this map.
     PersonalBest,
-    /// Entered, or not needed because the racer has done better.
+    /// Stored, or not needed because the racer has done better.
     Stored,
-    /// Entered apart, because the same inputs give another result without the rivals.
+    /// Stored apart from the records, because the same inputs give another result without the rivals.
     Assisted,
     /// The map was edited during the run.
     MapChanged,
-    /// The run holds, but could not be stored.
+    /// The run is valid, but could not be stored.
     NotSaved,
 }
 

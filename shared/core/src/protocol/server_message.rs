@@ -94,7 +94,7 @@ pub struct Welcome {
     pub name: String,
     #[serde(deserialize_with = "crate::text::deserialize_name")]
     pub room: String,
-    /// What to show to get the seat back.
+    /// The token with which the client gets its seat back after a reconnect.
     pub token: ReconnectToken,
     pub is_host: bool,
     /// Whether the race waits for this client's inputs, however long they take.
@@ -159,7 +159,7 @@ pub struct LobbyStatus {
     /// Whether it waits for the host or an admin.
     pub is_held: bool,
     pub racers_missing: u32,
-    /// How many racers are still downloading the level, and getting somewhere.
+    /// How many racers are still downloading the level, and making progress.
     pub downloading: u32,
     /// The room tick at which it stops waiting for those who are not ready.
     pub deadline: Option<Tick>,

@@ -72,7 +72,8 @@ impl RaceSnapshot {
     }
 }
 
-/// What the server has made of a client's inputs. The client predicts exactly, so it needs no state.
+/// How far the server has simulated a client's inputs. Prediction is exact, so a checksum stands in
+/// for the authoritative state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Confirmation {
     pub stint: StintId,

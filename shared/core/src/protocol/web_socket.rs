@@ -2,8 +2,8 @@
 //!
 //! 1. The server sends its [`ProtocolVersion`](super::ProtocolVersion), and then a [`Nonce`].
 //! 2. The client sends its version, and then a [`SignedHello`].
-//! 3. [`JoinReply`](super::JoinReply)s and any password proof follow, as over QUIC. The nonce binds the proof to
-//!    the connection.
+//! 3. [`JoinReply`](super::JoinReply)s and any password proof follow, as over QUIC. The
+//!    nonce binds the proof to the connection.
 //! 4. From then on every message is a [`ClientSegment`] or a [`ServerSegment`].
 
 use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};

@@ -45,6 +45,7 @@ impl PathBuilder {
         }
     }
 
+    /// Adds the racer's position in the next tick.
     pub fn add(&mut self, point: Point) {
         if self.points_left == 0 {
             return;

@@ -6,7 +6,7 @@ use crate::map::Map;
 use crate::sim::{Input, RaceEvent, Racer, SharedWorldRace, World};
 use crate::time::Tick;
 
-/// A race being run again. A clone serves as a keyframe to seek back to.
+/// The playback of a whole recording. A clone serves as a keyframe to seek back to.
 #[derive(Clone, Debug)]
 pub struct Playback(Simulation);
 

@@ -15,12 +15,12 @@ use crate::time::{Millis, Tick};
 /// A whole race, and the result that it claims.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recording {
-    /// In time attack, each racer's track is their best try.
+    /// The race's mode. In time attack, each racer's track is their best try.
     pub mode: GameMode,
     /// Everyone who took part, leavers included.
     pub racers: Vec<RecordedRacer>,
-    /// What racers opened and pulled for each other. None if they all had one world, as a racer
-    /// alone has, and as everyone had in replay format 1.
+    /// The doors and levers that racers opened and pulled for each other. None for a solo run, and
+    /// for a race in replay format 1, where everyone shared one world.
     pub spans: Option<SpanLog>,
     /// How long the race lasted.
     pub length: Tick,
@@ -119,8 +119,9 @@ impl Recording {
             }
             return Some(rank(map, distances, playback.racers()));
         };
+        // Each span is struck off when its racer opens that door, or pulls that lever, in that tick.
         let spans = log.spans().iter();
-        let mut unmade: HashSet<_> = spans
+        let mut unconfirmed: HashSet<_> = spans
             .map(|span| (usize::from(span.racer), span.from, span.cell))
             .collect();
         let mut racers = Vec::new();
@@ -128,11 +129,13 @@ impl Recording {
             let mut playback = TrackPlayback::new(map, index);
             for tick in (0..self.length.0).map(Tick) {
                 playback.step(map, self, drop, |cell| {
-                    unmade.remove(&(index, tick, cell));
+                    unconfirmed.remove(&(index, tick, cell));
                 });
             }
             racers.push(playback.timeline.racer);
         }
-        unmade.is_empty().then(|| rank(map, distances, &racers))
+        unconfirmed
+            .is_empty()
+            .then(|| rank(map, distances, &racers))
     }
 }

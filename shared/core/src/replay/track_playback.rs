@@ -7,7 +7,7 @@ use crate::map::Map;
 use crate::sim::{RaceEvent, SpanLog, Timeline, TimelineInput};
 use crate::time::Millis;
 
-/// One racer's run being run again.
+/// The playback of one racer's track.
 #[derive(Clone, Debug)]
 pub struct TrackPlayback {
     pub timeline: Timeline,
@@ -29,7 +29,7 @@ impl TrackPlayback {
         }
     }
 
-    /// The time that a track gives with nobody else on the course, if it gets there.
+    /// Simulates a track with nobody else on the course, and returns its time if it finishes.
     pub fn run_alone(
         map: &Map,
         track: &InputTrack,
@@ -60,7 +60,7 @@ impl TrackPlayback {
     }
 
     /// Advances one tick of a recording, with the spans that the racer had seen. `on_use` is given
-    /// each door and lever that they work.
+    /// each door that they open and each lever that they pull.
     pub(super) fn step(
         &mut self,
         map: &Map,

@@ -86,7 +86,8 @@ impl Doors {
         );
     }
 
-    /// Has a door at least as open, for at least as long, as a press at the tick `from` made it.
+    /// Applies a rival's press from the earlier tick `from`. It never leaves the door less open, or
+    /// open for less long, than it already is.
     pub(super) fn open_since(&mut self, cell: Cell, from: Tick, now: Tick) {
         let mut door = Door {
             open_at: from + SLIDE_TICKS,

@@ -73,6 +73,7 @@ impl Buttons {
         ) {
             (0, 0) => None,
             (-1, 0) => Some(i16::MIN),
+            // One, two or three eighths of a turn, for forwards, sideways and backwards.
             (ahead, right) => Some(right * (2 - ahead) * Heading::EIGHTH),
         }
     }

@@ -51,7 +51,7 @@ impl Levers {
         });
     }
 
-    /// Has a circuit live for at least as long as a pull at the earlier tick `from` made it.
+    /// Applies a rival's pull from the earlier tick `from`. It never shortens the circuit's timer.
     pub(super) fn pull_since(&mut self, circuit: Circuit, cell: Cell, from: Tick, now: Tick) {
         let own = self.pulled[usize::from(circuit.0)];
         if own.map_or(now, |lever| lever.until) < from + 1 + LEVER_TICKS {

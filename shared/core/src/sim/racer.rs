@@ -20,7 +20,7 @@ const IMMUNE_TICKS: u8 = seconds(1) as u8;
 /// its own cell, but never across a wall.
 const PICKUP_DISTANCE: i32 = RADIUS + 2 * CELL / 5;
 
-/// Everything about a race that is one racer's alone.
+/// One racer's own state, which no rival can change.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Racer {
     pub body: Body,
@@ -107,8 +107,8 @@ impl Racer {
         map.kind(self.body.position.cell()).surface()
     }
 
-    /// Stands the racer where `body` was, as after the map is edited, unless that is no longer
-    /// floor.
+    /// Moves the racer to the position and heading of `body`, as after the map is edited. It does
+    /// nothing if that cell is now an obstacle, a door or a goal.
     pub fn move_to(&mut self, map: &Map, body: Body) {
         let kind = map.kind(body.position.cell());
         if !kind.is_obstacle() && !matches!(kind, TileKind::Door(_) | TileKind::Goal) {
@@ -141,7 +141,9 @@ impl Racer {
         let mut midway = None;
         for substep in 0..substeps {
             let from = self.body.position;
-            midway = (substep > 0).then_some(from);
+            if substep > 0 {
+                midway = Some(from);
+            }
             self.walk(map, world, substeps);
             let to = self.body.position;
             if to.cell() != from.cell() {

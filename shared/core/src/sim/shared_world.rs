@@ -1,5 +1,6 @@
-//! A race in which everyone is stepped together, in one world. Replays of format 1 were raced so,
-//! and depend on bodies holding doors for each other and on the racers' order within a tick.
+//! A race in which everyone is stepped together, in one world. Replays of format 1 need it,
+//! because they depend on bodies holding doors for each other and on the racers' order within a
+//! tick.
 
 use super::{Input, RaceEvent, Racer, World};
 use crate::map::Map;

@@ -53,7 +53,8 @@ impl Timeline {
         self.racer.finish_time.is_some()
     }
 
-    /// Advances one tick among rivals. Returns the door and the lever that the racer worked in it.
+    /// Advances one tick among rivals. Returns the door that the racer opened in it, and the lever
+    /// that they pulled.
     pub fn step(
         &mut self,
         map: &Map,
@@ -70,8 +71,11 @@ impl Timeline {
         }
         self.step_alone(map, input.input, on_event);
         // Only a press can have opened a door, and most ticks have none.
-        let press = input.input.action;
-        let door = press.and_then(|_| self.world.doors.opened_at(tick));
+        let door = if input.input.action.is_some() {
+            self.world.doors.opened_at(tick)
+        } else {
+            None
+        };
         [door, self.world.levers.pulled_at(tick)]
     }
 
@@ -82,7 +86,7 @@ impl Timeline {
         self.world.advance_to(map, self.tick() + 1, body);
     }
 
-    /// Lets the ticks until `tick` pass while the racer is away, and stays exactly as they were.
+    /// Advances the doors and levers to `tick` while the racer is away. The racer does not change.
     pub fn skip_to(&mut self, map: &Map, tick: Tick) {
         self.world.advance_to(map, tick, None);
     }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::flood::FloodDistances;
 use super::{RouteOrigin, RoutePlanner};
 use crate::geometry::Cell;
-use crate::map::{CircuitSet, Map, Tile, TileId, TileKind, limits};
+use crate::map::{CircuitSet, Map, TileKind, limits};
 
 /// Turns the farthest floor into a goal. The map stays as it is if its only floor is the start, or
 /// if it has no room for one more object.
@@ -19,15 +19,7 @@ pub fn add_to(map: Map) -> Map {
         return map;
     };
     let mut parts = map.into_parts();
-    let index = parts.index(goal).expect("the goal was found on the grid");
-    let look = parts.tiles[usize::from(parts.cells[index].0)]
-        .appearance
-        .clone();
-    parts.cells[index] = TileId(parts.tiles.len() as u16);
-    parts.tiles.push(Tile {
-        kind: TileKind::Goal,
-        appearance: look,
-    });
+    parts.set_kind(goal, TileKind::Goal);
     parts.goal_is_automatic = true;
     Map::try_from(parts).expect("turning a plain floor into a goal keeps a map valid")
 }

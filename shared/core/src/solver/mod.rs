@@ -83,7 +83,7 @@ pub fn find_route(map: &Map) -> Option<Route> {
     RoutePlanner::new(map).plan(RouteOrigin::start_of(map)).ok()
 }
 
-/// As [`find_route`], but it gives up on a map that would take more than a moment.
+/// As [`find_route`], but with a small budget of work, past which it gives None.
 pub fn find_route_quickly(map: &Map) -> Option<Route> {
     const MAX_WORK: u64 = 2_000_000;
     map.goals().next()?;
@@ -97,8 +97,10 @@ pub fn unreachable_objects(map: &Map) -> Vec<Cell> {
     let is_for_racers =
         |&&(_, kind): &&(Cell, TileKind)| kind.fire().is_none() && kind != TileKind::Wanderer;
     let mut objects = map.objects().iter().filter(is_for_racers).peekable();
-    let explore = |_| RoutePlanner::new(map).explore(RouteOrigin::start_of(map));
-    let Some(reachable) = objects.peek().and_then(explore) else {
+    if objects.peek().is_none() {
+        return Vec::new();
+    }
+    let Some(reachable) = RoutePlanner::new(map).explore(RouteOrigin::start_of(map)) else {
         return Vec::new();
     };
     // Nobody stands in a portal that is always open, so being beside one counts.

@@ -10,14 +10,14 @@ use crate::geometry::Cell;
 use crate::map::{KeySet, Map, TileKind, limits};
 use crate::sim::{LEVER_TICKS, Racer, World};
 
-/// What deciding whether there is a route may take. Keys alone cost at most nine layers of the
+/// The budget for deciding whether there is a route. Keys alone cost at most nine layers of the
 /// largest map, unless one-way portals force a choice among them.
 const SOLVABILITY_BUDGET: SearchBudget = SearchBudget {
     layer_bytes: 10 * limits::MAX_CELLS,
     label_work: 8_000_000,
     work: u64::MAX,
 };
-/// What proving a route the quickest may take: a few hundredths of a second.
+/// The budget for proving a route the quickest: a few hundredths of a second.
 const MAX_QUICKEST_WORK: u64 = 600_000;
 
 /// Where a route begins.
@@ -130,6 +130,7 @@ impl<'a> RoutePlanner<'a> {
         self.plan_to(origin, self.terrain.map.next_flag(origin.flags))
     }
 
+    /// A way to `flag`, or with none to any goal, by the three searches that this module describes.
     fn plan_to(
         &mut self,
         origin: RouteOrigin,

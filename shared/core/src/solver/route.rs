@@ -51,7 +51,10 @@ impl Route {
 
     /// Whether it passes a door that needs one of the map's keys.
     pub fn needs_a_key(&self, map: &Map) -> bool {
-        self.cells().any(|cell| matches!(map.kind(cell), TileKind::Door(colour) if map.key_colours().contains(colour)))
+        self.cells().any(|cell| match map.kind(cell) {
+            TileKind::Door(colour) => map.key_colours().contains(colour),
+            _ => false,
+        })
     }
 
     pub fn steps(&self) -> &[RouteStep] {

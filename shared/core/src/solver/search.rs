@@ -117,8 +117,11 @@ impl<'a> Search<'a> {
 
         let mut batch = Vec::new();
         while let Some(priority) = self.queue.pop_into(&mut batch) {
-            if priority.live_levers > 0 && !self.can_levers_help(priority.live_levers) {
-                break;
+            if priority.live_levers > 0 {
+                let levers_may_help = self.prune_portal_exits(priority.live_levers);
+                if !levers_may_help {
+                    break;
+                }
             }
             // Ties go to the top left, so that a map's route and par never vary.
             batch.sort_by_key(|entry| (entry.cell, entry.keys));
@@ -157,8 +160,9 @@ impl<'a> Search<'a> {
         self.layers.size() > layer_bytes || self.label_work() > label_work || self.work() > work
     }
 
-    /// Whether a lever that can be pulled opens a portal to somewhere new.
-    fn can_levers_help(&mut self, live_levers: u8) -> bool {
+    /// Drops the portal exits that have been visited or are out of range. Returns whether any is
+    /// left, which means that a lever may still open a way to somewhere new.
+    fn prune_portal_exits(&mut self, live_levers: u8) -> bool {
         for circuit in self.pulled.iter() {
             let index = usize::from(circuit.0);
             let in_range = &mut self.exits_in_range[index];
@@ -310,7 +314,7 @@ impl<'a> Search<'a> {
         if from.timers == Timers::NONE {
             self.enqueue_step(from, direction, time + penalty);
         } else if timers_on_foot != Timers::NONE {
-            // Once the last lever has run out, the layers have the same ground covered.
+            // A state whose last lever has run out is not queued, because the layers cover it.
             let cost = state.cost + u64::from(penalty);
             self.enqueue(
                 label(SearchState {
@@ -428,7 +432,7 @@ impl<'a> Search<'a> {
     }
 
     fn step_at(&self, cell: PackedCell) -> RouteStep {
-        let duty = match self.terrain.kind(cell) {
+        let action = match self.terrain.kind(cell) {
             TileKind::Key(colour) if self.query.wanted_keys.contains(colour) => StepAction::TakeKey,
             TileKind::Flag(_) if self.is_target(cell) => StepAction::TakeFlag,
             TileKind::Goal if self.is_target(cell) => StepAction::Enter,
@@ -437,7 +441,7 @@ impl<'a> Search<'a> {
         };
         RouteStep {
             cell: terrain::unpack(cell),
-            action: duty,
+            action,
         }
     }
 }

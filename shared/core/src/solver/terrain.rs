@@ -144,13 +144,13 @@ impl<'a> Terrain<'a> {
         for side in [0, 2, 4, 6] {
             steps[side] = self.passage(Direction(side as u8).step_from(from));
         }
-        let is_roomy = |passage| match passage {
+        let can_brush_past = |passage| match passage {
             Passage::Surface(Surface::Mud) => self.passage(from) == passage,
             Passage::Plain | Passage::Surface(_) | Passage::Trigger => true,
             Passage::Blocked | Passage::Hazard | Passage::Door => false,
         };
         for corner in [1, 3, 5, 7] {
-            if is_roomy(steps[corner - 1]) && is_roomy(steps[(corner + 1) % 8]) {
+            if can_brush_past(steps[corner - 1]) && can_brush_past(steps[(corner + 1) % 8]) {
                 let passage = self.passage(Direction(corner as u8).step_from(from));
                 if passage != Passage::Door {
                     steps[corner] = passage;

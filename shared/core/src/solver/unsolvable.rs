@@ -78,7 +78,7 @@ impl UnsolvableReason {
         None
     }
 
-    /// Blames a locked door's key, and for choice one that lies behind the door.
+    /// Blames a locked door's key, preferring one that lies behind the door.
     fn at_door(
         map: &Map,
         reachable: &ReachableCells,

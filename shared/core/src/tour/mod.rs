@@ -1,9 +1,12 @@
 //! A tour is a map with numbered flags, to be taken in order before the goal. It makes a race of a map
 //! that is crossed in a few seconds.
 //!
-//! Each flag goes as far as it can from the last one and from all the others, for as long as the way by it
-//! to the goal stays within the tour's length. Where the room runs out, there are laps. The flags are part of the course that records are kept
-//! under, so their places are frozen: they depend on the map alone, and not on the solver or the autopilot.
+//! Flags are placed by greedy farthest-point sampling: each goes as far as it can from the last one
+//! and from all the others, while the way through it to the goal stays within the tour's length. A
+//! map that is too small for that length gets laps.
+//!
+//! The flags are part of the course that records are kept under, so their places are frozen: they
+//! depend on the map alone, and not on the solver or the autopilot.
 
 #[cfg(test)]
 mod tests;
@@ -13,16 +16,16 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use crate::geometry::Cell;
-use crate::map::{FlagNumbers, Map, Tile, TileId, TileKind, limits};
+use crate::map::{FlagNumbers, Map, Tile, TileKind, limits};
 use crate::time::Millis;
-use walks::{CELL_LENGTH, Length, Walks};
+use walks::{CELL_LENGTH, Length, WalkGraph};
 
 /// A map whose par is under this is better raced as a tour.
 pub const SHORT_PAR: Millis = Millis(15_000);
 
 /// The length that a tour aims for, which takes about 38 seconds.
 const TOUR_LENGTH: Length = 270 * CELL_LENGTH;
-/// The length that flags add at least, to a map that is long as it is.
+/// The least length that flags add to a map that is already long.
 const MIN_DETOUR: Length = 30 * CELL_LENGTH;
 const MIN_LEG: Length = 2 * CELL_LENGTH;
 const MAX_LEG: Length = 45 * CELL_LENGTH;
@@ -42,7 +45,7 @@ struct Lap {
 /// The map as a tour. None if it has no goal, or no room for a flag.
 pub fn tour_of(map: &Map) -> Option<Map> {
     map.goals().next()?;
-    let walks = Walks::with_keys_in_range(map, TOUR_LENGTH);
+    let walks = WalkGraph::with_keys_in_range(map, TOUR_LENGTH);
     let to_goal = walks.distances(map.goals(), TOUR_LENGTH);
     let direct = to_goal.get(&map.start().cell).copied();
     // An automatic goal that is too far off moves to the tour's end. An author's goal stays.
@@ -84,24 +87,23 @@ pub fn tour_of(map: &Map) -> Option<Map> {
         })
     }));
     for (cell, kind) in numbered.chain(goal.map(|cell| (cell, TileKind::Goal))) {
-        let appearance = parts.tile(cell)?.appearance.clone();
-        let index = parts.index(cell)?;
-        parts.cells[index] = TileId(parts.tiles.len() as u16);
-        parts.tiles.push(Tile { kind, appearance });
+        parts.set_kind(cell, kind);
     }
     // It fails if the map was at its limit of tiles or objects.
     Map::try_from(parts).ok()
 }
 
-/// The flags of a tour of `length`. With `to_goal`, that includes the way from the last of them to the goal.
+/// Places the flags of a tour of `whole_length`. With `to_goal`, that length includes the way from
+/// the last flag to the goal.
 fn place_flags(
     map: &Map,
-    walks: &Walks,
+    walks: &WalkGraph,
     to_goal: Option<&HashMap<Cell, Length>>,
     whole_length: Length,
 ) -> Lap {
-    let mut length = whole_length;
-    let left_from = |cell: Cell| to_goal.map_or(Some(0), |distances| distances.get(&cell).copied());
+    let mut length_left = whole_length;
+    let goal_distance =
+        |cell: Cell| to_goal.map_or(Some(0), |distances| distances.get(&cell).copied());
     let mut taken: HashSet<Cell> = map
         .objects()
         .iter()
@@ -115,8 +117,8 @@ fn place_flags(
     let mut at = map.start().cell;
     let mut to_nearest_stop: HashMap<Cell, Length> = HashMap::new();
     while flags.len() < MAX_FLAGS_PER_LAP {
-        let left = left_from(at).unwrap_or(0);
-        if left <= MAX_LEG && length < left + TOLERANCE {
+        let to_finish = goal_distance(at).unwrap_or(0);
+        if to_finish <= MAX_LEG && length_left < to_finish + TOLERANCE {
             break;
         }
         let mut best = None;
@@ -126,7 +128,9 @@ fn place_flags(
             let is_free = !taken.contains(&cell)
                 && !walks.is_in_line_of_fire(cell)
                 && map.tile(cell).is_some_and(is_plain_floor);
-            if is_free && leg >= MIN_LEG && left_from(cell).is_some_and(|left| leg + left <= length)
+            if is_free
+                && leg >= MIN_LEG
+                && goal_distance(cell).is_some_and(|to_finish| leg + to_finish <= length_left)
             {
                 // A tie goes to the first in reading order.
                 best = best.max(Some((leg + SPREAD_WEIGHT * *apart, Reverse(cell), leg)));
@@ -137,14 +141,13 @@ fn place_flags(
         };
         flags.push(cell);
         taken.insert(cell);
-        length -= leg;
+        length_left -= leg;
         at = cell;
     }
     let count = match flags.len() {
         0 | 1 => 1,
-        per_lap => {
-            (whole_length / (whole_length - length)).min((limits::MAX_FLAGS / per_lap) as Length)
-        }
+        per_lap => (whole_length / (whole_length - length_left))
+            .min((limits::MAX_FLAGS / per_lap) as Length),
     };
     Lap {
         flags,

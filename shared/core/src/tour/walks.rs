@@ -15,15 +15,15 @@ const DIAGONAL_LENGTH: Length = 14;
 /// What a door adds, for the time that it takes to open.
 const DOOR_LENGTH: Length = 14;
 
-/// The moves that can be undone: on foot, and through pairs of portals that are always open.
-pub struct Walks<'a> {
+/// The graph of reversible moves: on foot, and through pairs of portals that are always open.
+pub struct WalkGraph<'a> {
     map: &'a Map,
     keys: KeySet,
     in_line_of_fire: HashSet<Cell>,
 }
 
-impl<'a> Walks<'a> {
-    /// The walks of a racer who has fetched every key that lies within `range` of the start.
+impl<'a> WalkGraph<'a> {
+    /// The graph for a racer who has fetched every key that lies within `range` of the start.
     pub fn with_keys_in_range(map: &'a Map, range: Length) -> Self {
         let mut walks = Self {
             map,

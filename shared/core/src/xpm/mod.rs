@@ -134,9 +134,9 @@ impl<'a> XpmReader<'a> {
         } else {
             colour::parse_definition
         };
-        let size = XpmHeader::parse(lines.next().ok_or(XpmError::Header)?)?;
+        let header = XpmHeader::parse(lines.next().ok_or(XpmError::Header)?)?;
         Ok(Self {
-            header: size,
+            header,
             lines,
             parse_colour,
         })

@@ -19,7 +19,7 @@ const DOOR_CHARACTERS: &str = "23456789-|=_/dOoPHVL";
 /// How many characters are tried as walls, since each try floods the map.
 const MAX_FLOODS: usize = 12;
 
-/// What a symbol is to the rules above.
+/// How the rules above see a symbol.
 #[derive(Clone, Copy, PartialEq)]
 enum Ground {
     Outside,
@@ -36,6 +36,7 @@ struct Surroundings {
     in_runs: usize,
 }
 
+/// The grid, and what has been decided about its symbols so far.
 struct Guesser<'a> {
     grid: &'a SymbolGrid,
     /// Indexed by the symbol's id. An unknown symbol is open until it has been found to be a wall.
@@ -45,7 +46,9 @@ struct Guesser<'a> {
 
 /// The guess for each symbol, by its id. `known` has what the header and the defaults say.
 ///
-/// If any symbol is unknown, those in `doubtful` are judged too: `K` and `G` may be a cat and a guard.
+/// If any symbol is unknown, those in `doubtful` are guessed too, since `K` and `G` may be a cat and
+/// a guard. `K` stays a key if there are no more of them than door cells, and one can be reached
+/// with the doors shut. `G` stays a goal if there is only one, or if each is beside another.
 pub fn guess_meanings(
     grid: &SymbolGrid,
     known: &[Option<TileSpec>],
@@ -58,7 +61,7 @@ pub fn guess_meanings(
     }
     let mut guesser = Guesser::new(grid, known);
     let surroundings = guesser.survey(|id| known[id].is_none() || doubtful.contains(&id));
-    let mut meanings = guesser.judge(&unknown, &surroundings);
+    let mut meanings = guesser.classify(&unknown, &surroundings);
     let is_door = |id: usize| {
         matches!(known[id], Some(TileSpec::Door(..))) || meanings[id] == Some(TileMeaning::Door)
     };
@@ -139,8 +142,9 @@ impl<'a> Guesser<'a> {
         all
     }
 
-    /// The meaning of each of the `unknown` symbols, by its id.
-    fn judge(
+    /// Applies the rules to the `unknown` symbols, and returns each one's meaning by its id. Those
+    /// that are walls are marked so in `ground`.
+    fn classify(
         &mut self,
         unknown: &[usize],
         surroundings: &[Surroundings],
@@ -179,6 +183,8 @@ impl<'a> Guesser<'a> {
         meanings
     }
 
+    /// Whether a symbol is a door. One of the [`DOOR_CHARACTERS`] is if most of its cells are in
+    /// doorways. Any other needs three quarters in doorways, and half of its cells beside a room.
     fn is_door(&self, id: usize, cells: &[Cell]) -> bool {
         let doorways: Vec<_> = cells
             .iter()

@@ -1,7 +1,7 @@
 //! Builds a [`Map`] from the grid's rows and the header's tile table.
 //!
-//! It looks up or [`guess`]es each character, seals the [`leaks`] in the walls, finds the [`start`], wires the
-//! portals, and gives each cell one of the map's [`tiles`].
+//! It looks up or [`guess`]es each character, seals the [`leaks`] in the walls, finds the
+//! [`start`], wires the portals, and gives each cell one of the map's [`tiles`].
 
 mod guess;
 mod leaks;

@@ -78,7 +78,8 @@ impl MapBuilder<'_> {
             let floor_symbol = if is_terrain {
                 symbol
             } else {
-                // Deep in a surface there is no floor around, so its edge's carries on inwards.
+                // A cell deep in a surface has no floor around it. It takes the same floor as the
+                // surface cell to its left or above it.
                 let floor_under = |back: usize| {
                     let TileId(id) = cells[index.checked_sub(back)?];
                     floors_under_surfaces[usize::from(id)]

@@ -53,20 +53,20 @@ impl KeyedLine {
 
     /// The character that it declares, if it is a `TILE` line.
     fn symbol(&self) -> Option<char> {
-        TextSpan::detached(self.value())
-            .first_word()
-            .as_char()
-            .filter(|_| self.key == HeaderKey::Tile)
+        if self.key != HeaderKey::Tile {
+            return None;
+        }
+        TextSpan::detached(self.value()).first_word().as_char()
     }
 }
 
 impl MapDocument {
-    /// The text without the rows that have no bearing on what the header means.
+    /// The text without the grid's rows, but for any with an `@`, by which a legend is recognised.
     pub(super) fn header_text(&self) -> String {
-        let has_bearing = |line: &&Arc<DocumentLine>| !line.is_row || line.columns().contains(&'@');
+        let is_kept = |line: &&Arc<DocumentLine>| !line.is_row || line.columns().contains(&'@');
         self.lines
             .iter()
-            .filter(has_bearing)
+            .filter(is_kept)
             .map(|line| line.text() + "\n")
             .collect()
     }
@@ -105,6 +105,7 @@ impl MapDocument {
             )
     }
 
+    /// The field's value as it is written, if the header gives one.
     pub fn field(&self, field: HeaderField) -> Option<String> {
         let lines = self.keyed_lines();
         let line = field
@@ -114,7 +115,7 @@ impl MapDocument {
         Some(line.value().to_owned())
     }
 
-    /// With no value, the field's lines are removed.
+    /// Sets a field. With no value, its lines are removed.
     pub fn set_field(&mut self, field: HeaderField, value: Option<&str>) {
         let keys = field.keys();
         let main_key = keys[keys.len() - 1];

@@ -16,14 +16,16 @@ pub enum FileEncoding {
     Utf16Big,
 }
 
+/// One line of a document.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DocumentLine {
     /// The bytes that were read, which need not be valid UTF-8. None once the line has been edited.
     source: Option<Vec<u8>>,
     /// Its characters, with each tab as the spaces that it counts for in a grid.
     columns: Vec<char>,
-    /// Empty for a last line that has none.
+    /// The line ending. It is empty for a last line that has none.
     pub end: String,
+    /// Whether it is a row of the grid.
     pub is_row: bool,
     /// Whether it was not in the file.
     pub is_added: bool,
@@ -75,12 +77,14 @@ impl DocumentLine {
         &self.columns
     }
 
+    /// The characters, for editing. It discards the bytes that were read.
     pub fn columns_mut(&mut self) -> &mut Vec<char> {
         self.source = None;
         &mut self.columns
     }
 }
 
+/// Detects a file's encoding, and splits it into lines.
 pub fn split(bytes: &[u8]) -> (FileEncoding, Vec<DocumentLine>) {
     let (encoding, body) = match Encoding::for_bom(bytes) {
         None => (FileEncoding::Utf8, bytes.to_vec()),
@@ -102,6 +106,7 @@ pub fn split(bytes: &[u8]) -> (FileEncoding, Vec<DocumentLine>) {
     )
 }
 
+/// Reverses [`split`].
 pub fn join(encoding: FileEncoding, lines: &[Arc<DocumentLine>]) -> Vec<u8> {
     let mut bytes = Vec::new();
     if encoding != FileEncoding::Utf8 {

@@ -15,27 +15,28 @@ use std::sync::Arc;
 pub use header_edits::HeaderField;
 pub use symbols::SymbolTable;
 
-use super::{MapLimit, ParseIssues, ParseMode, grid, read_sections};
+use super::{MapLimit, grid, read_sections_ignoring_issues};
 use crate::geometry::{Cell, Compass};
 use lines::{DocumentLine, FileEncoding};
 
+/// The text of a `.cub` file, with access to its grid by cell.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MapDocument {
     encoding: FileEncoding,
     lines: Vec<Arc<DocumentLine>>,
     /// The index in `lines` of each row of the grid.
     rows: Vec<usize>,
-    /// The width in cells, which no row need reach.
+    /// The width in cells. Every row may be shorter.
     width: usize,
     /// In a grid with every second column blank, the column of the first cell.
     spaced_from: Option<usize>,
 }
 
 impl MapDocument {
-    /// Any file opens, however broken, unless its grid is past a limit.
+    /// Opens a file, however broken. It fails only if the file is past a limit.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, MapLimit> {
         let text = crate::text::decode(bytes);
-        let sections = read_sections(&text, &[], &mut ParseIssues::new(ParseMode::Lenient));
+        let sections = read_sections_ignoring_issues(&text, &[]);
         let rows = &sections.rows.rows;
         if text.lines().count() > rows.len() + crate::map::limits::MAX_OTHER_LINES {
             return Err(MapLimit::OtherLines);
@@ -129,7 +130,7 @@ impl MapDocument {
             .unwrap_or(' ')
     }
 
-    /// Does nothing beyond the grid.
+    /// Writes a character in a cell. It does nothing beyond the grid.
     pub fn set(&mut self, cell: Cell, symbol: char) {
         if !self.contains(cell) || self.get(cell) == symbol {
             return;
@@ -139,7 +140,12 @@ impl MapDocument {
         let was_last = column + 1 == columns.len();
         columns.resize(columns.len().max(column + 1), ' ');
         columns[column] = symbol;
-        while was_last && columns.pop_if(|last| *last == ' ').is_some() {}
+        // Erasing a row's last cell leaves no trailing spaces.
+        if was_last {
+            while columns.last() == Some(&' ') {
+                columns.pop();
+            }
+        }
     }
 
     /// The cells that hold any of `symbols`, in reading order.
@@ -162,9 +168,10 @@ impl MapDocument {
         let mut has_ascii = [false; 128];
         let mut used = BTreeSet::new();
         for &symbol in self.row_columns().flatten() {
-            match has_ascii.get_mut(symbol as usize) {
-                Some(is_used) => *is_used = true,
-                None => drop(used.insert(symbol)),
+            if let Some(is_used) = has_ascii.get_mut(symbol as usize) {
+                *is_used = true;
+            } else {
+                used.insert(symbol);
             }
         }
         used.extend(('\0'..='\x7f').filter(|&symbol| has_ascii[symbol as usize]));
@@ -222,10 +229,12 @@ impl MapDocument {
                 continue;
             }
             let columns = Arc::make_mut(&mut self.lines[index]).columns_mut();
-            match (is_left, change > 0) {
-                (true, true) => drop(columns.splice(0..0, std::iter::repeat_n(' ', count))),
-                (true, false) => drop(columns.drain(..count.min(length))),
-                (false, _) => columns.truncate(kept),
+            if !is_left {
+                columns.truncate(kept);
+            } else if change > 0 {
+                columns.splice(0..0, std::iter::repeat_n(' ', count));
+            } else {
+                columns.drain(..count.min(length));
             }
         }
     }

@@ -8,11 +8,11 @@ use crate::cub::paint::ImageList;
 use crate::cub::span::TextSpan;
 use crate::cub::tile_table::{TileSpec, TileTable};
 use crate::cub::writer::spare_characters;
-use crate::cub::{ImageRef, ParseIssues, ParseMode, read_sections, tile_line};
+use crate::cub::{ImageRef, ParseIssues, ParseMode, read_sections_ignoring_issues, tile_line};
 
 const BUILT_IN_SYMBOLS: &str = " 01NESWDKG@";
 
-/// The meanings of a document's characters, as of one moment.
+/// The meanings of a document's characters. It does not follow later edits.
 pub struct SymbolTable {
     table: TileTable,
     images: ImageList,
@@ -22,7 +22,7 @@ pub struct SymbolTable {
 impl SymbolTable {
     pub fn of(document: &MapDocument) -> Self {
         let text = document.header_text();
-        let sections = read_sections(&text, &[], &mut ParseIssues::new(ParseMode::Lenient));
+        let sections = read_sections_ignoring_issues(&text, &[]);
         Self {
             table: sections.table,
             images: sections.images,

@@ -20,7 +20,7 @@ pub(super) struct Recording {
 impl Recording {
     pub fn from_live(recording: &live::Recording) -> Self {
         let live::Recording {
-            racers: entrants,
+            racers,
             // Formats 2 and 3 add these.
             spans: _,
             mode: _,
@@ -28,7 +28,7 @@ impl Recording {
             placings,
         } = recording;
         Self {
-            racers: entrants.iter().map(RecordedRacer::from_live).collect(),
+            racers: racers.iter().map(RecordedRacer::from_live).collect(),
             ticks: length.0,
             placings: placings.iter().map(Placing::from_live).collect(),
         }

@@ -16,10 +16,7 @@ pub(super) struct Tile {
 
 impl Tile {
     pub fn from_live(tile: &live::Tile) -> Self {
-        let live::Tile {
-            kind,
-            appearance: look,
-        } = tile;
+        let live::Tile { kind, appearance } = tile;
         let live::TileAppearance {
             faces,
             floor,
@@ -27,7 +24,7 @@ impl Tile {
             sprite,
             // Format 4 stores it.
             light: _,
-        } = look;
+        } = appearance;
         Self {
             kind: TileKind::from_live(*kind),
             faces: faces.map(|faces| faces.map(Paint::from_live)),

@@ -17,16 +17,18 @@ use crate::middle::Middle;
 /// How many amounts of boost, from none to full, have an estimate of their own.
 const BOOST_LEVELS: usize = 5;
 /// A smaller gain, in ticks, is not passed on from a node that has been visited.
-const LEAST_GAIN: f32 = 0.3;
+const MIN_GAIN: f32 = 0.3;
 /// How many moves ahead [`Estimate::aim`] lies.
 const MOVES_TO_AIM: usize = 4;
-/// The way from a node that has none, such as one in the goal.
+/// Marks a node with no move to make, such as one in the goal.
 const NO_MOVE: u8 = u8::MAX;
 
-pub struct Guide {
+/// The estimated ticks to the goal from each node, on each leg.
+pub struct Heuristic {
     lattice: Lattice,
-    /// 1 if it ignores boost.
+    /// How many levels of boost it tells apart. It is 1 if it ignores boost.
     levels: usize,
+    /// One field for each leg, in order.
     fields: Vec<Field>,
 }
 
@@ -38,6 +40,7 @@ struct Field {
     moves: Vec<u8>,
 }
 
+/// The ticks left from one position, and the direction to take.
 pub struct Estimate {
     pub ticks: f32,
     /// The way to go. It is zero at the goal.
@@ -46,13 +49,13 @@ pub struct Estimate {
 
 /// What a move of one cell does to a racer with some level of boost.
 #[derive(Clone, Copy)]
-struct Pace {
+struct MoveCost {
     ticks: f32,
     levels_lost: f32,
 }
 
-impl Guide {
-    /// With a `middle`, it leads along that, and goes out of its way for no boost.
+impl Heuristic {
+    /// Computes the estimates. With a `middle`, they lead along that, and ignore boost.
     pub fn new(map: &Map, legs: &[Leg], middle: Option<&Middle>) -> Self {
         let seeks_boost = middle.is_none()
             && map
@@ -60,19 +63,19 @@ impl Guide {
                 .tiles
                 .iter()
                 .any(|tile| tile.kind.surface() == Some(Surface::Boost));
-        let mut guide = Self {
+        let mut heuristic = Self {
             lattice: Lattice::over(map),
             levels: if seeks_boost { BOOST_LEVELS } else { 1 },
             fields: Vec::new(),
         };
         for leg in legs.iter().rev() {
-            let field = guide.field_for(map, leg, middle);
-            guide.fields.insert(0, field);
+            let field = heuristic.field_for(map, leg, middle);
+            heuristic.fields.insert(0, field);
         }
-        guide
+        heuristic
     }
 
-    /// None where the leg has no way on.
+    /// The estimate at a position, interpolated between nodes. None where the leg has no way on.
     pub fn estimate(&self, leg: usize, position: Point, boost: u16) -> Option<Estimate> {
         let field = &self.fields[leg];
         let level = f32::from(boost) / f32::from(FULL_BOOST) * (self.levels - 1) as f32;
@@ -108,7 +111,10 @@ impl Guide {
         })
     }
 
-    /// The field of the leg before those that it has.
+    /// Computes a leg's field. Call it for the last leg first, since each starts from the next one's.
+    ///
+    /// It is a label-correcting shortest-path search backwards from the leg's end. The queue is
+    /// ordered by the time with no boost, so a node is queued again if another level improves.
     fn field_for(&self, map: &Map, leg: &Leg, middle: Option<&Middle>) -> Field {
         let Self {
             lattice, levels, ..
@@ -144,14 +150,14 @@ impl Guide {
             Some(Surface::Ice),
             Some(Surface::Mud),
         ];
-        let paces = surfaces.map(|surface| (surface, self.paces_on(surface)));
+        let costs = surfaces.map(|surface| (surface, self.move_costs_on(surface)));
         let lengths = MOVES.map(length_of);
         while let Some(Reverse((_, to))) = queue.pop() {
             if !std::mem::take(&mut is_queued[to]) {
                 continue;
             }
             let surface = map.kind(lattice.position(to).cell()).surface();
-            let (_, paces) = paces
+            let (_, costs) = costs
                 .iter()
                 .find(|(other, _)| *other == surface)
                 .expect("all are listed");
@@ -170,9 +176,9 @@ impl Guide {
                     continue;
                 }
                 let mut gain = 0.0f32;
-                for (level, pace) in paces.iter().enumerate() {
-                    let level_after = level as f32 - pace.levels_lost * lengths[index];
-                    let ticks = pace.ticks * lengths[index] * weight
+                for (level, cost) in costs.iter().enumerate() {
+                    let level_after = level as f32 - cost.levels_lost * lengths[index];
+                    let ticks = cost.ticks * lengths[index] * weight
                         + interpolate(&ahead[..levels], level_after);
                     let slot = from * levels + level;
                     if ticks < field.ticks[slot] {
@@ -181,7 +187,7 @@ impl Guide {
                         field.moves[slot] = index as u8;
                     }
                 }
-                if gain > LEAST_GAIN || (gain > 0.0 && is_queued[from]) {
+                if gain > MIN_GAIN || (gain > 0.0 && is_queued[from]) {
                     is_queued[from] = true;
                     queue.push(Reverse((field.ticks[from * levels].to_bits(), from)));
                 }
@@ -215,12 +221,12 @@ impl Guide {
         }
     }
 
-    /// The pace of each level of boost on a surface.
-    fn paces_on(&self, surface: Option<Surface>) -> Vec<Pace> {
+    /// The cost of each level of boost on a surface.
+    fn move_costs_on(&self, surface: Option<Surface>) -> Vec<MoveCost> {
         let boost_per_level = f32::from(FULL_BOOST) / (BOOST_LEVELS - 1) as f32;
-        let pace = |level: usize| {
+        let cost = |level: usize| {
             if surface == Some(Surface::Boost) && self.levels > 1 {
-                return Pace {
+                return MoveCost {
                     ticks: CELL as f32 / Handling::new(surface, FULL_BOOST).top_speed as f32,
                     levels_lost: f32::NEG_INFINITY,
                 };
@@ -229,12 +235,12 @@ impl Guide {
             let boost = (level as f32 - 0.5).max(0.0) * boost_per_level;
             let handling = Handling::new(surface, boost as u16);
             let ticks = CELL as f32 / handling.top_speed as f32;
-            Pace {
+            MoveCost {
                 ticks,
                 levels_lost: ticks * f32::from(handling.boost_fade) / boost_per_level,
             }
         };
-        (0..self.levels).map(pace).collect()
+        (0..self.levels).map(cost).collect()
     }
 }
 
