@@ -22,6 +22,8 @@ impl MapDraft {
     pub const MAX_BYTES: usize = 256 << 20;
     /// It leaves room for the map.
     pub const MAX_IMAGE_BYTES: usize = 200 << 20;
+    /// The most bytes in all the drafts that the editor offers, since it holds them in memory.
+    pub const MAX_LISTED_BYTES: usize = 2 * Self::MAX_BYTES;
 
     pub fn to_bytes(&self) -> Vec<u8> {
         codec::encode(&(VERSION, self))
