@@ -6,6 +6,8 @@ use std::rc::Rc;
 use cubrace_assets::MAX_MAP_BYTES;
 use cubrace_game::editor::{EditorEvent, EditorRequest, ImageFile, MapDraft, SaveOutcome};
 use cubrace_game::platform::PlatformEvent;
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::JsCast;
 
 use crate::bundle::BUNDLE;
 use crate::executor::Inbox;
@@ -85,11 +87,20 @@ async fn read_image(files: &OpenedFiles, map: &Path, written: &str) -> Result<Im
     ImageFile::decode(&file, files.read(&file, ImageFile::MAX_BYTES).await?, true)
 }
 
+/// The newest drafts that fit in [`MapDraft::MAX_LISTED_BYTES`] together.
 async fn read_drafts() -> Option<Vec<MapDraft>> {
     let mut drafts = Vec::new();
-    for key in js_sys::Array::from(&page::list_blobs(DRAFTS).await.ok()?).iter() {
-        let bytes = page::to_bytes(page::read_blob(DRAFTS, &key.as_string()?).await.ok()?);
-        drafts.extend(bytes.as_deref().and_then(MapDraft::from_bytes));
+    let mut spare_bytes = MapDraft::MAX_LISTED_BYTES;
+    for key in Array::from(&page::list_blobs(DRAFTS).await.ok()?).iter() {
+        let blob = page::read_blob(DRAFTS, &key.as_string()?).await.ok()?;
+        // The size is checked before the copy, because WebAssembly's memory never shrinks.
+        if let Some(bytes) = blob.dyn_ref::<Uint8Array>()
+            && bytes.length() as usize <= spare_bytes
+            && let Some(draft) = MapDraft::from_bytes(&bytes.to_vec())
+        {
+            spare_bytes -= bytes.length() as usize;
+            drafts.push(draft);
+        }
     }
     Some(drafts)
 }

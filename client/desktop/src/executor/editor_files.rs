@@ -85,35 +85,40 @@ fn draft_file(data: &Path, id: u64) -> PathBuf {
 }
 
 pub fn read_drafts(data: &Path) -> EditorEvent {
-    let mut entries: Vec<_> = fs::read_dir(data.join("drafts"))
-        .into_iter()
-        .flatten()
-        .flatten()
-        .collect();
-    entries.retain(|entry| {
-        entry
-            .path()
-            .extension()
-            .is_some_and(|ending| ending == "draft")
-    });
-    entries.sort_by_cached_key(|entry| {
-        Reverse(
-            entry
-                .metadata()
-                .and_then(|metadata| metadata.modified())
-                .ok(),
-        )
-    });
-    let read = |entry: fs::DirEntry| {
-        MapDraft::from_bytes(&files::read_limited(&entry.path(), MapDraft::MAX_BYTES as u64).ok()?)
+    EditorEvent::DraftsRead(newest_drafts(data, MapDraft::MAX_LISTED_BYTES as u64))
+}
+
+/// The newest drafts that fit in `max_bytes` together. One that does not fit is not read.
+fn newest_drafts(data: &Path, max_bytes: u64) -> Vec<MapDraft> {
+    let Ok(entries) = fs::read_dir(data.join("drafts")) else {
+        return Vec::new();
     };
-    EditorEvent::DraftsRead(
-        entries
-            .into_iter()
-            .filter_map(read)
-            .take(MAX_LISTED_DRAFTS)
-            .collect(),
-    )
+    let mut stored = Vec::new();
+    for path in entries.flatten().map(|entry| entry.path()) {
+        if path.extension().is_some_and(|ending| ending == "draft")
+            && let Ok(metadata) = path.metadata()
+        {
+            stored.push((path, metadata));
+        }
+    }
+    stored.sort_by_key(|(_, metadata)| Reverse(metadata.modified().ok()));
+
+    let mut drafts = Vec::new();
+    let mut spare_bytes = max_bytes;
+    for (path, metadata) in stored {
+        if drafts.len() == MAX_LISTED_DRAFTS {
+            break;
+        }
+        let limit = spare_bytes.min(MapDraft::MAX_BYTES as u64);
+        if metadata.len() <= limit
+            && let Ok(bytes) = files::read_limited(&path, limit)
+            && let Some(draft) = MapDraft::from_bytes(&bytes)
+        {
+            spare_bytes -= bytes.len() as u64;
+            drafts.push(draft);
+        }
+    }
+    drafts
 }
 
 pub fn save_draft(draft: &MapDraft, data: &Path) -> Option<EditorEvent> {
@@ -128,7 +133,34 @@ pub fn delete_draft(id: u64, data: &Path) {
 
 #[cfg(test)]
 mod tests {
+    use std::time::{Duration, UNIX_EPOCH};
+
     use super::*;
+
+    #[test]
+    fn the_newest_drafts_that_fit_are_offered_and_the_rest_are_kept() {
+        let data = tempfile::tempdir().unwrap();
+        let data = data.path();
+        for (id, size) in [(1, 100), (2, 1000), (3, 1000)] {
+            let draft = MapDraft {
+                id,
+                path: None,
+                file_hash: None,
+                contents: vec![b'1'; size],
+                images: Vec::new(),
+            };
+            assert!(save_draft(&draft, data).is_none());
+            let file = fs::File::options().write(true).open(draft_file(data, id));
+            let saved_at = UNIX_EPOCH + Duration::from_secs(1000 * id);
+            file.unwrap().set_modified(saved_at).unwrap();
+        }
+        let offered = |max_bytes| -> Vec<u64> {
+            let drafts = newest_drafts(data, max_bytes);
+            drafts.iter().map(|draft| draft.id).collect()
+        };
+        assert_eq!(offered(1500), [3, 1]);
+        assert_eq!(offered(3000), [3, 2, 1]);
+    }
 
     #[test]
     fn a_save_replaces_only_the_file_that_it_expects() {
