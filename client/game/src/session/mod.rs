@@ -316,10 +316,15 @@ impl ClientSession {
 
     fn sample_transport(&mut self, now: Duration, transport: TransportStats) {
         self.replica.set_min_round_trip(transport.min_round_trip);
-        self.status.download_progress = self.downloader.progress(transport.level_bytes_received);
+        if !transport.is_local {
+            self.status.download_progress =
+                self.downloader.progress(transport.level_bytes_received);
+        }
         if self.replica.is_racing() {
             self.stats.racing_time += now - self.sampled_at;
-            self.stats.bytes_received += transport.bytes_received - self.sampled_bytes;
+            // The count is back at zero if the connection is lost and that event has yet to be handled.
+            self.stats.bytes_received +=
+                transport.bytes_received.saturating_sub(self.sampled_bytes);
         }
         self.sampled_at = now;
         self.sampled_bytes = transport.bytes_received;

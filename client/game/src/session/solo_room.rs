@@ -212,6 +212,6 @@ impl<Store: BestRunStore> Transport for SoloRoom<Store> {
     }
 
     fn stats(&self) -> TransportStats {
-        TransportStats::default()
+        TransportStats::local()
     }
 }

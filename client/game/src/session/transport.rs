@@ -19,7 +19,7 @@ pub trait Transport {
     fn connect(&mut self, hello: Hello, timeout: Duration);
 
     /// Sends a message that arrives once and in order, unless the connection is lost. A download is
-    /// asked for in this way, with `ClientMessage::Fetch`.
+    /// asked for in this way, with `ClientMessage::FetchLevel`.
     fn send_reliable(&mut self, message: ClientMessage);
 
     /// Sends a packet that may be lost, repeated or reordered.
@@ -92,4 +92,16 @@ pub struct TransportStats {
     pub bytes_received: u64,
     /// How much of the latest level download has come.
     pub level_bytes_received: usize,
+    /// Whether the room is in this process, so that a level is handed over and not downloaded.
+    pub is_local: bool,
+}
+
+impl TransportStats {
+    /// The measurements of a link to a room in this process, on which there is nothing to measure.
+    pub fn local() -> Self {
+        Self {
+            is_local: true,
+            ..Self::default()
+        }
+    }
 }

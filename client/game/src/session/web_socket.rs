@@ -299,6 +299,7 @@ impl Transport for WebSocketTransport {
             min_round_trip: Duration::ZERO,
             bytes_received: self.link.bytes_received,
             level_bytes_received: self.link.level.as_ref().map_or(0, |(_, bytes)| bytes.len()),
+            is_local: false,
         }
     }
 }

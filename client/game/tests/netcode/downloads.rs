@@ -61,6 +61,27 @@ fn a_download_that_is_lost_with_its_connection_starts_again_on_the_next() {
 }
 
 #[test]
+fn a_level_from_this_process_shows_no_download() {
+    let mut rig = one_racer();
+    rig.clients[0].transport.stats.is_local = true;
+    rig.run_until(|rig| {
+        assert_eq!(rig.clients[0].session.status.download_progress, None);
+        !rig.clients[0].maps().is_empty()
+    });
+    assert_eq!(rig.clients[0].transport.fetches, 1);
+}
+
+#[test]
+fn a_byte_count_that_falls_to_zero_with_its_connection_adds_nothing() {
+    let mut rig = one_racer();
+    rig.clients[0].transport.stats.bytes_received = 1000;
+    rig.run_until_racing();
+    rig.clients[0].transport.stats.bytes_received = 0;
+    rig.run_until_results();
+    assert_eq!(rig.clients[0].session.stats.bytes_received, 0);
+}
+
+#[test]
 fn a_downloads_progress_shows_until_it_is_done() {
     let mut rig = one_racer();
     rig.clients[0].transport.stats.level_bytes_received = level_bytes(&rig) / 2;

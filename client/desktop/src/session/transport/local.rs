@@ -84,7 +84,7 @@ impl Transport for LocalTransport {
     }
 
     fn stats(&self) -> TransportStats {
-        TransportStats::default()
+        TransportStats::local()
     }
 }
 

@@ -221,6 +221,7 @@ impl QuicLink {
             min_round_trip: self.connection.min_rtt(),
             bytes_received: received.bytes + header_bytes * received.datagrams,
             level_bytes_received: self.level_bytes.load(Ordering::Relaxed),
+            is_local: false,
         }
     }
 }
