@@ -2,8 +2,8 @@
 
 mod bench;
 mod discover;
-
 mod ghost;
+mod ignored_options;
 mod map_input;
 mod play;
 mod prompt;
@@ -12,7 +12,8 @@ mod swarm;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use cubrace_assets::bundle::AssetBundle;
 use cubrace_native::app_dirs::DataArgs;
 use cubrace_native::program;
@@ -61,12 +62,30 @@ enum Command {
     Swarm(swarm::SwarmArgs),
 }
 
+/// The [`Arguments`], after the steps that need to know whether a value was given or is a default.
+struct CheckedArguments(Arguments);
+
+impl FromArgMatches for CheckedArguments {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        ignored_options::reject(&Arguments::command(), matches)?;
+        let mut arguments = Arguments::from_arg_matches(matches)?;
+        arguments.play.has_min_racers =
+            matches.value_source("min_racers") != Some(ValueSource::DefaultValue);
+        Ok(Self(arguments))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
+
 /// The whole of the `client` program.
 pub fn main(bundle: &'static AssetBundle) -> ExitCode {
     program::run(
         Arguments::command(),
         DEFAULT_LOG,
-        |arguments: Arguments| match arguments.command {
+        |CheckedArguments(arguments)| match arguments.command {
             Some(Command::Shot(shot)) => shot.run(bundle),
             Some(Command::Bench(bench)) => bench.run(bundle),
             Some(Command::Discover(discover)) => discover.run(),
@@ -74,4 +93,34 @@ pub fn main(bundle: &'static AssetBundle) -> ExitCode {
             None => arguments.play.run(arguments.data.app_dirs()?, bundle),
         },
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Parses a command line that is split at spaces, whatever variables are set.
+    pub fn parse(line: &str) -> Result<Arguments, clap::Error> {
+        let cli = Arguments::command().mut_args(|option| option.env(None));
+        let matches = cli.try_get_matches_from(format!("client {line}").split(' '))?;
+        Ok(CheckedArguments::from_arg_matches(&matches)?.0)
+    }
+
+    #[test]
+    fn only_a_person_who_hosts_with_no_min_racers_holds_the_lobby() {
+        for (line, holds_lobby) in [
+            ("--host", true),
+            ("--host maze --bots 3", true),
+            ("--host --min-racers 1", false),
+            ("--host --min-racers 4", false),
+            ("--host --autopilot", false),
+            ("--host --script steps.txt", false),
+            ("--host --headless", false),
+            ("--host --json", false),
+            ("--solo", false),
+        ] {
+            let play = parse(line).unwrap().play;
+            assert_eq!(play.holds_lobby(), holds_lobby, "{line}");
+        }
+    }
 }

@@ -36,7 +36,8 @@ pub struct PlayArgs {
     /// Play alone [default maps: the campaign]
     #[arg(long)]
     solo: bool,
-    /// Play, and serve the LAN [default maps: fresh mazes, and a bundled level now and then]
+    /// Play, and serve the LAN. The lobby waits until you start the race, or for --min-racers
+    /// [default maps: fresh mazes, and a bundled level now and then]
     #[arg(long)]
     host: bool,
     /// Join a server, by its address or by the name of its game on the LAN
@@ -45,7 +46,6 @@ pub struct PlayArgs {
     /// Play a replay
     #[arg(long, value_name = "FILE")]
     watch: Option<PathBuf>,
-
     /// Open a map in the editor. One that does not exist starts as a small map
     #[arg(long, value_name = "FILE")]
     edit: Option<PathBuf>,
@@ -105,6 +105,9 @@ pub struct PlayArgs {
     map_args: MapArgs,
     #[command(flatten, next_help_heading = "Hosting, and solo play")]
     server_args: ServerArgs,
+    /// Whether `--min-racers` was given, even with its default value.
+    #[arg(skip)]
+    pub(super) has_min_racers: bool,
 }
 
 impl PlayArgs {
@@ -183,11 +186,19 @@ impl PlayArgs {
             folders,
             game_name: None,
             host_password: password,
+            holds_lobby: self.holds_lobby(),
             headless: self.headless,
             races: self.races,
             recording_path: self.record.clone(),
             json: self.json,
         })
+    }
+
+    /// Whether races wait for the host to start them, so that guests have time to join. A run that a
+    /// program drives or reads has nobody to press the button.
+    pub(super) fn holds_lobby(&self) -> bool {
+        let is_unattended = self.headless || self.json || self.autopilot || self.script.is_some();
+        self.host && !is_unattended && !self.has_min_racers
     }
 
     fn pilot(&self) -> anyhow::Result<Pilot> {

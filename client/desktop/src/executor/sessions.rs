@@ -156,7 +156,7 @@ pub fn session_target(config: &SessionConfig) -> SessionTarget {
             password: config.host_password.clone(),
             // With no maps, a solo server races the campaign.
             is_campaign: !serves_lan && maps.is_empty(),
-            holds_lobby: false,
+            holds_lobby: config.holds_lobby,
             opens_board: false,
             accepts_warnings: true,
         }),

@@ -33,6 +33,8 @@ pub struct SessionConfig {
     pub game_name: Option<String>,
     /// The password that a host asks of guests.
     pub host_password: Option<String>,
+    /// Whether the window's host holds the lobby from the start.
+    pub holds_lobby: bool,
     /// Whether there is no window. With nobody to press Enter, the racer is always ready.
     pub headless: bool,
     /// How many races to run in or spectate before leaving.

@@ -50,6 +50,7 @@ fn solo_config(grid: &str, home: &tempfile::TempDir) -> SessionConfig {
         folders: AppDirs::in_folder(home.path().into()),
         game_name: None,
         host_password: None,
+        holds_lobby: false,
         headless: false,
         races: None,
         recording_path: None,
@@ -342,6 +343,21 @@ fn an_error_waits_for_a_person_but_not_for_the_autopilot() {
                 .contains("test.cub")
         );
     }
+}
+
+#[test]
+fn a_host_who_holds_the_lobby_is_still_there_when_the_first_guest_comes() {
+    let is_held = |view: &RaceView| matches!(view.phase, RacePhase::Lobby { held: true, .. });
+    let address = free_address();
+    let mut host = Player::new(DEAD_END, StartScreen::Play, |config| {
+        host_at(address, config);
+        config.holds_lobby = true;
+    });
+    host.see(is_held);
+    let mut guest = Player::joining(address, Pilot::Autopilot);
+    guest.see(is_held);
+    guest.finish().unwrap();
+    host.finish().unwrap();
 }
 
 #[test]
