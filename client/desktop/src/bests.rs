@@ -8,13 +8,13 @@ use cubrace_assets::LoadOptions;
 use cubrace_assets::bundle::AssetBundle;
 use cubrace_core::replay::Replay;
 use cubrace_game::personal_best::{file_name, is_verified_finish, winning_time};
-use cubrace_native::maps;
-use cubrace_native::{files, replay_file};
+use cubrace_native::{files, maps, replay_file};
 
 /// Past either limit, replays are deleted, by [`KeepPriority`] and then by age. Their times stay in
 /// the records.
 const MAX_REPLAYS: usize = 10_000;
 const MAX_BYTES: u64 = 1 << 30;
+
 /// Where a best time was set. Each origin has the limits to itself, so no other server can crowd out
 /// the times set on this machine.
 #[derive(Clone, Copy)]

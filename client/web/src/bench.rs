@@ -13,11 +13,11 @@ use wasm_bindgen::prelude::*;
 use crate::bundle::{self, BUNDLE};
 use crate::{options, page};
 
-/// Frames are timed so many at once, because a page's clock is as coarse as a frame is short.
+/// How many frames are timed together, because a page's clock is as coarse as a frame is short.
 const BATCH: u32 = 10;
 
 #[derive(Serialize)]
-struct Figures {
+struct BenchReport {
     width: usize,
     height: usize,
     frames: u32,
@@ -30,20 +30,20 @@ struct Figures {
 #[wasm_bindgen(js_name = runBench)]
 pub async fn run_bench(map: String) {
     match measure(&map).await {
-        Ok(figures) => {
+        Ok(report) => {
             if options::is_set("json") {
-                page::print(&page::to_json(&figures));
+                page::print(&page::to_json(&report));
             }
             page::show_message(&format!(
                 "{}x{}: {:.3} ms a frame, and {:.3} ms to show it",
-                figures.width, figures.height, figures.frame_ms, figures.present_ms
+                report.width, report.height, report.frame_ms, report.present_ms
             ));
         }
         Err(error) => page::show_message(&error),
     }
 }
 
-async fn measure(name: &str) -> Result<Figures, String> {
+async fn measure(name: &str) -> Result<BenchReport, String> {
     let size = page::url_parameter("size").unwrap_or_else(|| "1920x1080".into());
     let FrameSize { width, height } = size
         .parse()
@@ -82,7 +82,7 @@ async fn measure(name: &str) -> Result<Figures, String> {
         frame.convert_to_rgba();
         page::present(frame.pixels, width, height);
     });
-    Ok(Figures {
+    Ok(BenchReport {
         width,
         height,
         frames: DEFAULT_FRAMES,

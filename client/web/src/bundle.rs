@@ -44,7 +44,7 @@ pub async fn fetch_art(level: &Arc<Level>) {
     page::art_settled().await;
 }
 
-/// How the page knows a course.
+/// A course's key in the page's table of ghosts.
 fn ghost_key(course: Digest) -> String {
     format!("{course:.16}")
 }

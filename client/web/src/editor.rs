@@ -23,13 +23,18 @@ pub fn execute(request: EditorRequest, files: Rc<OpenedFiles>, inbox: &Inbox) {
     }
     let sender = inbox.clone();
     inbox.spawn(async move {
-        answer(request, &files, &sender)
+        carry_out(request, &files, &sender)
             .await
             .map(PlatformEvent::Editor)
     });
 }
 
-async fn answer(request: EditorRequest, files: &OpenedFiles, inbox: &Inbox) -> Option<EditorEvent> {
+/// Carries out a request, and returns its answer if it has one.
+async fn carry_out(
+    request: EditorRequest,
+    files: &OpenedFiles,
+    inbox: &Inbox,
+) -> Option<EditorEvent> {
     Some(match request {
         EditorRequest::PickFiles { .. } => return None,
         EditorRequest::ReadFile(path) => EditorEvent::FileRead {
@@ -73,7 +78,7 @@ async fn answer(request: EditorRequest, files: &OpenedFiles, inbox: &Inbox) -> O
                 .err()?,
         )),
         EditorRequest::DeleteDraft(id) => {
-            // One that stays is only offered again.
+            // A failure is harmless: the draft is offered again.
             let _ = page::delete_blob(DRAFTS, &id.to_string()).await;
             return None;
         }

@@ -20,7 +20,7 @@ pub struct UrlOptions {
 }
 
 impl UrlOptions {
-    /// The error is a sentence for the player.
+    /// Reads the URL. The error is a sentence for the player.
     pub fn read() -> Result<Self, String> {
         let races = match url_parameter("races").map(|text| text.parse()) {
             None => None,

@@ -10,6 +10,7 @@ use cubrace_assets::bundle::AssetBundle;
 use cubrace_assets::has_cub_extension;
 use cubrace_core::protocol::DisconnectReason;
 use cubrace_game::frame_size::FrameSize;
+use cubrace_game::platform::RemoteGame;
 use cubrace_game::session::{Pilot, Script};
 use cubrace_game::settings;
 use cubrace_native::app_dirs::AppDirs;
@@ -21,7 +22,7 @@ use cubrace_service::cli::server_args::ServerArgs;
 use tracing::warn;
 
 use super::{ghost, prompt};
-use crate::session::{RemoteServer, ServerTarget, Session, SessionConfig, SessionError};
+use crate::session::{ServerTarget, Session, SessionConfig, SessionError};
 use crate::settings_file;
 use crate::window::{self, StartScreen, console};
 
@@ -215,7 +216,7 @@ impl PlayArgs {
 
     fn server_target(&self, password: Option<String>) -> ServerTarget {
         if let Some(address) = &self.connect {
-            return ServerTarget::Remote(RemoteServer {
+            return ServerTarget::Remote(RemoteGame {
                 address: address.clone(),
                 room: self.room.clone(),
                 password,

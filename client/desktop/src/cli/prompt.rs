@@ -25,9 +25,10 @@ pub fn confirm(error: &impl Display, question: &str) -> bool {
 }
 
 /// Offers to turn on `--lenient`, if the first map is a file that loads only with it. Fails if the
-/// answer is no. What a map's own characters mean is left for the window to ask, if a person is at one.
+/// answer is no. If the only errors are unknown characters and a person has a window, that asks instead.
 pub fn offer_lenient(config: &mut SessionConfig, bundle: &AssetBundle) -> anyhow::Result<()> {
-    let has_sheet = !config.headless && !config.json && matches!(config.pilot, Pilot::Person);
+    let can_ask_in_window =
+        !config.headless && !config.json && matches!(config.pilot, Pilot::Person);
     let ServerTarget::Local {
         maps, load_options, ..
     } = &mut config.target
@@ -47,7 +48,7 @@ pub fn offer_lenient(config: &mut SessionConfig, bundle: &AssetBundle) -> anyhow
         && only.file().is_some()
         && let Err(error) = maps::load(only, load_options, bundle)
         && error.lenient_would_open()
-        && !(has_sheet && maps.len() == 1 && error.diagnostics().lacks_only_meanings())
+        && !(can_ask_in_window && maps.len() == 1 && error.diagnostics().lacks_only_meanings())
     {
         load_options.lenient = confirm(&error, "Play it anyway?");
         anyhow::ensure!(load_options.lenient, "{}", error.summary());

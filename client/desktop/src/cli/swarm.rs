@@ -7,6 +7,7 @@ use std::time::Duration;
 use cubrace_core::autopilot::BotSkill;
 use cubrace_core::protocol::Hello;
 use cubrace_core::standings::DriverKind;
+use cubrace_game::platform::RemoteGame;
 use cubrace_game::replica::GhostChoice;
 use cubrace_game::session::{ClientSession, HarnessOptions, Pilot, SessionStats};
 use cubrace_native::net::Identity;
@@ -19,8 +20,8 @@ use tokio::time::{Instant, sleep, sleep_until};
 use tracing::warn;
 
 use crate::session::{
-    AsyncTransport, QuicConnector, QuicTransport, RemoteServer, SessionDriver, SessionError,
-    SessionSinks, SharedSession, TcpWebSocket, find_addresses,
+    AsyncTransport, QuicConnector, QuicTransport, SessionDriver, SessionError, SessionSinks,
+    SharedSession, TcpWebSocket, find_addresses,
 };
 
 /// The time between one racer's start and the next. Real guests do not all arrive in the same
@@ -44,7 +45,6 @@ pub struct SwarmArgs {
     /// Connect by WebSocket, as browsers do
     #[arg(long)]
     websocket: bool,
-
     /// Give them mixed skill: they lose their way and dawdle, and so spread out as people do
     #[arg(long)]
     mixed: bool,
@@ -100,10 +100,10 @@ impl SwarmArgs {
     /// Runs every racer until the time is up. The outcomes are in the order in which they ended.
     async fn run_racers(&self) -> anyhow::Result<Vec<RacerOutcome>> {
         let addresses = find_addresses(&self.address)?;
-        let remote = RemoteServer {
+        let remote = RemoteGame {
             address: self.address.clone(),
             password: self.password.read()?,
-            ..RemoteServer::default()
+            ..RemoteGame::default()
         };
         let end = Instant::now() + self.seconds;
         let mut racers = JoinSet::new();

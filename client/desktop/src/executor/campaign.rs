@@ -9,9 +9,7 @@ use cubrace_core::map::Level;
 use cubrace_core::time::Millis;
 use cubrace_game::campaign::draw_thumbnail;
 use cubrace_game::platform::PlatformEvent;
-
 use cubrace_native::net::Identity;
-
 use cubrace_service::records::RecordStore;
 use tracing::warn;
 

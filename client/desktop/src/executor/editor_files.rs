@@ -25,7 +25,7 @@ pub fn read_map(path: PathBuf) -> EditorEvent {
     EditorEvent::FileRead { path, contents }
 }
 
-/// Where a map goes that has no folder of its own.
+/// The absolute path of a map. One with a relative path, or none yet, is in the data folder's `maps`.
 fn resolve(map: Option<&Path>, data: &Path) -> PathBuf {
     let path = data.join("maps").join(map.unwrap_or(Path::new("new.cub")));
     std::path::absolute(&path).unwrap_or(path)
@@ -44,7 +44,8 @@ pub fn read_image(map: Option<&Path>, written: String, data: &Path) -> EditorEve
     EditorEvent::ImageRead { written, image }
 }
 
-/// An image that the map can reach is named where it lies. Any other is copied when the map is saved.
+/// Reads an image that is being added to a map. If the map may refer to the file where it is, it does.
+/// Otherwise the image is copied when the map is saved.
 pub fn add_image(map: Option<&Path>, file: &Path, data: &Path) -> EditorEvent {
     let added = read_image_bytes(file).and_then(|bytes| {
         match maps::path_to_write(&resolve(map, data), file) {
@@ -127,7 +128,7 @@ pub fn save_draft(draft: &MapDraft, data: &Path) -> Option<EditorEvent> {
 }
 
 pub fn delete_draft(id: u64, data: &Path) {
-    // One that stays is only offered again.
+    // A failure is harmless: the draft is offered again.
     let _ = fs::remove_file(draft_file(data, id));
 }
 

@@ -10,7 +10,8 @@ use crate::discovery::LanBrowser;
 
 /// How often the app is sent the list of games.
 const REPORT_INTERVAL: Duration = Duration::from_millis(500);
-/// How soon a search that has failed is started again. One that runs is left alone, to back off.
+/// How soon a search that has failed is started again. A running one is never restarted, so
+/// that its queries back off.
 const RETRY_INTERVAL: Duration = Duration::from_secs(5);
 
 /// A thread that searches until this is dropped.

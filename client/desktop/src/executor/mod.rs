@@ -34,7 +34,7 @@ use lan_search::LanSearch;
 use sessions::SessionLauncher;
 use settings_writer::SettingsWriter;
 
-/// How often to look whether a session has finished closing.
+/// How often to check whether a session has finished closing.
 const CLOSE_POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 pub struct RequestExecutor {
@@ -110,7 +110,7 @@ impl RequestExecutor {
         }
     }
 
-    /// How long it can go without a call of [`Self::serve`]. None is until it wakes the event loop.
+    /// How soon [`Self::serve`] must be called again. With None, not until it wakes the event loop.
     pub fn idle_timeout(&self) -> Option<Duration> {
         self.sessions.has_closing().then_some(CLOSE_POLL_INTERVAL)
     }
@@ -191,13 +191,13 @@ impl RequestExecutor {
                     path,
                 });
             }
-            PlatformRequest::SaveAnswers { key, answers } => self.write(move || {
+            PlatformRequest::SaveAnswers { key, answers } => self.spawn_write(move || {
                 let error = own_maps::save_answers(&data, &key, &answers).err()?;
                 Some(PlatformEvent::NotSaved(format!(
                     "Your answers were not saved: {error}"
                 )))
             }),
-            PlatformRequest::SaveMapCopy { original, text } => self.write(move || {
+            PlatformRequest::SaveMapCopy { original, text } => self.spawn_write(move || {
                 let saved = own_maps::save_copy(&original, &text);
                 Some(PlatformEvent::CopySaved(
                     saved.map_err(|error| format!("The copy was not saved: {error}")),
@@ -220,14 +220,12 @@ impl RequestExecutor {
             }
             EditorRequest::ReadImages { map, written } => {
                 let sender = self.sender.clone();
-                let read = move |written| {
-                    sender.send(Editor(editor_files::read_image(
-                        map.as_deref(),
-                        written,
-                        &data,
-                    )))
-                };
-                std::thread::spawn(move || written.into_iter().for_each(read));
+                std::thread::spawn(move || {
+                    for path in written {
+                        let event = editor_files::read_image(map.as_deref(), path, &data);
+                        sender.send(Editor(event));
+                    }
+                });
             }
             EditorRequest::AddImage { map, file } => {
                 self.spawn(move || Editor(editor_files::add_image(map.as_deref(), &file, &data)))
@@ -236,16 +234,16 @@ impl RequestExecutor {
                 self.spawn(move || Editor(EditorEvent::Checked(Box::new(job.run(bundle)))))
             }
             EditorRequest::Save(job) => {
-                self.write(move || Some(Editor(editor_files::save(&job, &data))))
+                self.spawn_write(move || Some(Editor(editor_files::save(&job, &data))))
             }
             // It waits for the writes, so that it lists no draft that has just been deleted.
             EditorRequest::ReadDrafts => {
-                self.write(move || Some(Editor(editor_files::read_drafts(&data))))
+                self.spawn_write(move || Some(Editor(editor_files::read_drafts(&data))))
             }
             EditorRequest::SaveDraft(draft) => {
-                self.write(move || editor_files::save_draft(&draft, &data).map(Editor))
+                self.spawn_write(move || editor_files::save_draft(&draft, &data).map(Editor))
             }
-            EditorRequest::DeleteDraft(id) => self.write(move || {
+            EditorRequest::DeleteDraft(id) => self.spawn_write(move || {
                 editor_files::delete_draft(id, &data);
                 None
             }),
@@ -268,7 +266,7 @@ impl RequestExecutor {
 
     fn save_screenshot(&mut self, screenshot: Screenshot) {
         let data = self.dirs.data.clone();
-        self.write(move || {
+        self.spawn_write(move || {
             let saved = screenshot::save(screenshot, &data).map_err(describe);
             Some(PlatformEvent::ScreenshotSaved(
                 saved.map(|path| path.display().to_string()),
@@ -277,7 +275,7 @@ impl RequestExecutor {
     }
 
     /// Runs `job` on another thread after every earlier write, and before the program ends.
-    fn write(&mut self, job: impl FnOnce() -> Option<PlatformEvent> + Send + 'static) {
+    fn spawn_write(&mut self, job: impl FnOnce() -> Option<PlatformEvent> + Send + 'static) {
         let sender = self.sender.clone();
         let earlier = self.last_write.take();
         self.last_write = Some(std::thread::spawn(move || {

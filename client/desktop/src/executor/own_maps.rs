@@ -47,7 +47,7 @@ pub fn save_answers(data: &Path, key: &str, answers: &MapAnswers) -> io::Result<
     )
 }
 
-/// Saves `text` beside the original, where its image paths hold, and replaces no file. Returns its name.
+/// Saves `text` as a new file beside the original, so that its image paths stay valid. Returns its name.
 pub fn save_copy(original: &Path, text: &str) -> io::Result<String> {
     for attempt in 1..=MAX_COPIES {
         let name = name_of_copy(original, attempt);

@@ -8,22 +8,20 @@ use std::rc::Rc;
 use cubrace_assets::bundle::AssetBundle;
 use cubrace_core::sim::Buttons;
 use cubrace_game::platform::{
-    FailureKind, LaunchRequest, LocalGame, RemoteGame, SessionFailure, SessionHandle, SessionTarget,
+    FailureKind, LaunchRequest, LocalGame, SessionFailure, SessionHandle, SessionTarget,
 };
 use cubrace_game::replica::{ButtonPress, PlayerCommand};
 use cubrace_game::session::SessionStatus;
 use cubrace_game::view::{FeedbackEvent, RaceView};
 
-use crate::session::{
-    ClosingSession, RemoteServer, ServerTarget, Session, SessionConfig, SessionError,
-};
+use crate::session::{ClosingSession, ServerTarget, Session, SessionConfig, SessionError};
 
 /// The sessions that have been left but have not closed yet, oldest first.
 type ClosingQueue = Rc<RefCell<VecDeque<ClosingSession>>>;
 
 /// Starts sessions, and keeps those that the app has left until they have closed.
 pub struct SessionLauncher {
-    /// The command line's session. Every other takes from it the options that a request lacks.
+    /// The command line's configuration, which supplies every option that a request lacks.
     base_config: SessionConfig,
     bundle: &'static AssetBundle,
     closing: ClosingQueue,
@@ -40,10 +38,7 @@ impl SessionLauncher {
 
     pub fn start(&self, request: &LaunchRequest) -> Box<dyn SessionHandle> {
         let config = session_config(request, &self.base_config);
-        let server_label = match &config.target {
-            ServerTarget::Remote(remote) => remote.label(),
-            ServerTarget::Local { .. } => String::new(),
-        };
+        let server_label = config.target.label();
         let mut closing = self.closing.borrow_mut();
         Box::new(AppSession {
             session: Session::start_after(closing.back_mut(), config, self.bundle),
@@ -142,16 +137,16 @@ pub fn session_target(config: &SessionConfig) -> SessionTarget {
     match &config.target {
         ServerTarget::Local {
             maps,
-            load_options: read,
-            server_config: serve,
+            load_options,
+            server_config,
             serves_lan,
         } => SessionTarget::Local(LocalGame {
             maps: maps.clone(),
             name: config.game_name.clone(),
-            format: serve.format,
-            offers_vote: serve.offers_vote,
-            bots: serve.bots,
-            load_options: read.clone(),
+            format: server_config.format,
+            offers_vote: server_config.offers_vote,
+            bots: server_config.bots,
+            load_options: load_options.clone(),
             is_hosted: *serves_lan,
             password: config.host_password.clone(),
             // With no maps, a solo server races the campaign.
@@ -160,13 +155,7 @@ pub fn session_target(config: &SessionConfig) -> SessionTarget {
             opens_board: false,
             accepts_warnings: true,
         }),
-        ServerTarget::Remote(remote) => SessionTarget::Remote(RemoteGame {
-            address: remote.address.clone(),
-            room: remote.room.clone(),
-            password: remote.password.clone(),
-            spectate: remote.spectate,
-            trust: remote.trust,
-        }),
+        ServerTarget::Remote(remote) => SessionTarget::Remote(remote.clone()),
     }
 }
 
@@ -178,31 +167,23 @@ fn session_config(request: &LaunchRequest, base: &SessionConfig) -> SessionConfi
     config.ghost = request.racer.ghost;
     match request.target.clone() {
         SessionTarget::Local(game) => {
-            let mut serve = match config.target {
+            let mut server_config = match config.target {
                 ServerTarget::Local { server_config, .. } => server_config,
                 ServerTarget::Remote(_) => Box::default(),
             };
-            serve.bots = game.bots;
-            serve.format = game.format;
-            serve.offers_vote = game.offers_vote;
+            server_config.bots = game.bots;
+            server_config.format = game.format;
+            server_config.offers_vote = game.offers_vote;
             config.game_name = game.name;
             config.host_password = game.password;
             config.target = ServerTarget::Local {
                 maps: game.maps,
                 load_options: game.load_options,
-                server_config: serve,
+                server_config,
                 serves_lan: game.is_hosted,
             };
         }
-        SessionTarget::Remote(game) => {
-            config.target = ServerTarget::Remote(RemoteServer {
-                address: game.address,
-                room: game.room,
-                password: game.password,
-                spectate: game.spectate,
-                trust: game.trust,
-            });
-        }
+        SessionTarget::Remote(game) => config.target = ServerTarget::Remote(game),
     }
     config
 }

@@ -7,6 +7,7 @@ use cubrace_core::map::Rgb;
 use cubrace_core::protocol::Hello;
 use cubrace_core::text::{self, MAX_NAME_CHARS};
 use cubrace_game::pace::ReplayGhost;
+use cubrace_game::platform::RemoteGame;
 use cubrace_game::replica::GhostChoice;
 use cubrace_game::session::{ClientSession, HarnessOptions, Pilot};
 use cubrace_native::app_dirs::AppDirs;
@@ -58,29 +59,20 @@ pub enum ServerTarget {
         /// Whether guests can join. This is the difference between `--host` and `--solo`.
         serves_lan: bool,
     },
-    Remote(RemoteServer),
+    /// A server in another process.
+    Remote(RemoteGame),
 }
 
-/// A server in another process, and how to join it.
-#[derive(Clone, Debug, Default)]
-pub struct RemoteServer {
-    /// `HOST[:PORT]`, a list of addresses, or the name of a game on the LAN.
-    pub address: String,
-    /// The room to join. None is the server's default room.
-    pub room: Option<String>,
-    pub password: Option<String>,
-    /// Whether to watch without racing.
-    pub spectate: bool,
-    /// Whether to accept a server whose identity has changed.
-    pub trust: bool,
-}
-
-impl RemoteServer {
-    /// What to call the server: what was typed, or the first of a LAN game's addresses.
+impl ServerTarget {
+    /// What to call a remote server: what was typed, or the first of a LAN game's addresses. It is
+    /// empty for a local one.
     pub fn label(&self) -> String {
-        match parse_address_list(&self.address) {
+        let Self::Remote(remote) = self else {
+            return String::new();
+        };
+        match parse_address_list(&remote.address) {
             Some(addresses) => addresses[0].to_string(),
-            None => self.address.clone(),
+            None => remote.address.clone(),
         }
     }
 }

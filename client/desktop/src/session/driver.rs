@@ -1,6 +1,7 @@
 //! The event loop of a [`ClientSession`]: it carries out the session's requests, and feeds it events
 //! and the time. It decides nothing itself.
 
+use std::path::PathBuf;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -31,7 +32,7 @@ pub struct SessionState {
     pub session: ClientSession,
     pub image_consent: ImageConsent,
     /// A map that the host wants raced next, until the server has been told.
-    pub next_map: Option<std::path::PathBuf>,
+    pub next_map: Option<PathBuf>,
 }
 
 impl SharedSession {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cubrace_assets::bundle::AssetBundle;
+use cubrace_game::platform::RemoteGame;
 use cubrace_native::net::interfaces::reachable_addresses;
 use cubrace_native::net::{Identity, IdentityError};
 use cubrace_native::program;
@@ -21,8 +22,8 @@ use super::level_cache::LevelCache;
 use super::replay_saver::ReplaySaver;
 use super::transport::{KnownServers, LocalTransport};
 use super::{
-    QuicConnector, QuicTransport, RemoteServer, ServerTarget, SessionConfig, SessionDriver,
-    SessionError, SessionSinks, SharedSession, find_addresses,
+    QuicConnector, QuicTransport, ServerTarget, SessionConfig, SessionDriver, SessionError,
+    SessionSinks, SharedSession, find_addresses,
 };
 
 const ADDRESS_REFRESH_INTERVAL: Duration = Duration::from_secs(2);
@@ -49,7 +50,7 @@ async fn run(
 ) -> Result<(), SessionError> {
     let stop = stop_future(stop_requested, config.headless)?;
     let launcher = Launcher {
-        identity: racer_identity(&config)?,
+        identity: load_identity(&config)?,
         sinks: SessionSinks {
             level_cache: None,
             printer: EventPrinter::for_config(&config),
@@ -62,8 +63,8 @@ async fn run(
         ServerTarget::Remote(remote) => launcher.join_remote(remote, stop).await,
         ServerTarget::Local {
             maps,
-            load_options: read,
-            server_config: serve,
+            load_options,
+            server_config,
             serves_lan,
         } => {
             let kind = if serves_lan {
@@ -74,8 +75,8 @@ async fn run(
             let options = ServerOptions {
                 kind,
                 maps,
-                load: read,
-                config: *serve,
+                load: load_options,
+                config: *server_config,
                 data_dir: config.folders.data.clone(),
                 name: config
                     .game_name
@@ -100,7 +101,7 @@ struct Launcher<'a> {
 impl Launcher<'_> {
     async fn join_remote(
         mut self,
-        remote: RemoteServer,
+        remote: RemoteGame,
         stop: impl Future<Output = ()>,
     ) -> Result<(), SessionError> {
         let mut stop = pin!(stop);
@@ -194,7 +195,7 @@ async fn refresh_addresses(shared: Arc<SharedSession>, bound: SocketAddr, link: 
 }
 
 /// The player's stored identity. If its folder cannot be written to, a temporary one does instead.
-fn racer_identity(config: &SessionConfig) -> Result<Identity, SessionError> {
+fn load_identity(config: &SessionConfig) -> Result<Identity, SessionError> {
     match Identity::load_or_create_racer(&config.folders.data) {
         Ok(identity) => Ok(identity),
         Err(error @ IdentityError::Unavailable { .. }) => {

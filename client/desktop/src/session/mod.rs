@@ -16,6 +16,7 @@ mod level_cache;
 mod replay_saver;
 mod transport;
 
+use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 
@@ -25,7 +26,7 @@ use cubrace_game::replica::{ButtonPress, PlayerCommand, Replica};
 use cubrace_game::view::{FeedbackEvent, RaceView};
 use tokio::sync::watch;
 
-pub use config::{RemoteServer, ServerTarget, SessionConfig};
+pub use config::{ServerTarget, SessionConfig};
 pub use cubrace_game::session::{ConnectionState, SessionStatus};
 pub use driver::{SessionDriver, SessionSinks, SharedSession};
 pub use error::SessionError;
@@ -120,7 +121,7 @@ impl Session {
     }
 
     /// As the host, makes this map the next to be raced.
-    pub fn race_next(&self, map: std::path::PathBuf) {
+    pub fn race_next(&self, map: PathBuf) {
         self.shared.lock().next_map = Some(map);
     }
 

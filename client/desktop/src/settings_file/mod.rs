@@ -22,7 +22,7 @@ pub fn load(dirs: &AppDirs) -> anyhow::Result<Settings> {
     Ok(settings)
 }
 
-/// Makes the file hold these settings.
+/// Saves these settings, and keeps the rest of the file as it is.
 pub fn save(settings: &Settings, dirs: &AppDirs) -> anyhow::Result<()> {
     save_changes(&load(dirs)?, settings, dirs)
 }

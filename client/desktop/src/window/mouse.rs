@@ -2,7 +2,7 @@
 
 use winit::window::CursorGrabMode;
 
-/// The longest motion that is believed, in counts. The tablet of a virtual machine or a remote desktop
+/// The longest plausible motion, in counts. The tablet of a virtual machine or a remote desktop
 /// reports where it is, from 0 to 32,767 or more, and winit passes that on as a motion. No hand moves
 /// a mouse this far between two reports.
 const MAX_MOTION: f64 = 4000.0;

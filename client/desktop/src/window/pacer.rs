@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 /// The frames a second for a display that does not say its rate.
 const DEFAULT_RATE: f64 = 60.0;
-/// The lowest rate that is believed. No real display is so slow, but virtual ones report 0.
+/// The lowest plausible rate. No real display is so slow, but virtual ones report 0.
 const MIN_RATE: f64 = 20.0;
 
 pub struct FramePacer {

@@ -202,9 +202,14 @@ impl WindowShell {
                 event,
                 is_synthetic: false,
                 ..
-            } => input::translate_shortcut(&event, self.modifiers)
-                .filter(|_| self.app.is_editing())
-                .or_else(|| input::translate_key(&event, self.modifiers, self.app.key_names_mut())),
+            } => {
+                if self.app.is_editing()
+                    && let Some(shortcut) = input::translate_shortcut(&event, self.modifiers)
+                {
+                    return Some(shortcut);
+                }
+                input::translate_key(&event, self.modifiers, self.app.key_names_mut())
+            }
             WindowEvent::Ime(Ime::Commit(text)) if self.allows_ime => Some(WindowInput::Text(text)),
             WindowEvent::CursorMoved { position, .. } => {
                 Some(WindowInput::Pointer(position.cast::<f32>().into()))
@@ -315,7 +320,7 @@ impl WindowShell {
         }
     }
 
-    /// When the app is next to be advanced. None is not until an event comes.
+    /// When the app is next to be advanced. None means not until an event comes.
     fn next_frame(&self) -> Option<Instant> {
         let timeouts = [self.app.idle_timeout(), self.executor.idle_timeout()];
         let mut idle_time = timeouts.into_iter().flatten().min()?;

@@ -7,6 +7,7 @@ use std::time::Instant;
 use cubrace_core::map::LevelImage;
 use cubrace_core::time::Millis;
 use cubrace_game::app::WindowInput;
+use cubrace_game::platform::RemoteGame;
 use cubrace_game::session::{ConnectionState, Pilot};
 use cubrace_game::ui::KeyCode::{
     self, ArrowRight, ArrowUp, Backspace, Enter, Escape, F12, KeyP, KeyR, KeyW, Tab,
@@ -18,7 +19,7 @@ use cubrace_room::PlaylistItem;
 use cubrace_service::config::ServerConfig;
 
 use super::*;
-use crate::session::{RemoteServer, ServerTarget, Session};
+use crate::session::{ServerTarget, Session};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 const HEADER: &str =
@@ -66,7 +67,7 @@ fn free_address() -> SocketAddr {
 /// Makes a solo game a hosted one, and returns its server's options.
 fn host_at(address: SocketAddr, config: &mut SessionConfig) -> &mut ServerConfig {
     let ServerTarget::Local {
-        server_config: serve,
+        server_config,
         serves_lan,
         ..
     } = &mut config.target
@@ -74,8 +75,8 @@ fn host_at(address: SocketAddr, config: &mut SessionConfig) -> &mut ServerConfig
         unreachable!()
     };
     *serves_lan = true;
-    serve.bind = Some(address);
-    serve
+    server_config.bind = Some(address);
+    server_config
 }
 
 /// An app with its executor, as the window would run them.
@@ -130,9 +131,9 @@ impl Player {
 
     fn joining(address: SocketAddr, pilot: Pilot) -> Self {
         let mut guest = Self::new(DEAD_END, StartScreen::Play, |config| {
-            config.target = ServerTarget::Remote(RemoteServer {
+            config.target = ServerTarget::Remote(RemoteGame {
                 address: address.to_string(),
-                ..RemoteServer::default()
+                ..RemoteGame::default()
             });
             config.pilot = pilot;
         });

@@ -19,7 +19,7 @@ const MAX_TIME_COST: f64 = 1.0;
 const REVERSE_COST: f64 = 0.5;
 /// The share of each new measurement in the running mean, which so settles in about half a second.
 const SMOOTHING: f64 = 0.1;
-/// The figure on show changes once in this many ticks, so that it can be read.
+/// The displayed gap changes once in this many ticks, so that it can be read.
 const TICKS_PER_READING: u64 = 12;
 
 /// How the player stands against the ghost.
@@ -27,7 +27,7 @@ const TICKS_PER_READING: u64 = 12;
 pub struct GhostGap {
     /// The milliseconds behind, or ahead if negative.
     pub millis: i64,
-    /// If not, the player is on a route of their own, and this is the gap with which they left the ghost's.
+    /// Whether the player is on the ghost's route. If not, the gap is the one with which they left it.
     pub is_on_line: bool,
 }
 
@@ -55,16 +55,13 @@ impl Default for GapEstimator {
 
 impl GapEstimator {
     pub fn observe(&mut self, map: &Map, ghost: &GhostRun, tick: u64, own: RunSample) {
-        let step = own.position
-            - self
-                .last_position
-                .replace(own.position)
-                .unwrap_or(own.position);
+        let step = own.position - self.last_position.unwrap_or(own.position);
+        self.last_position = Some(own.position);
         let now = tick as f64;
         let matched = match_tick(map, ghost, own, step, now - self.measured);
         self.measured = match matched {
             Some(ghost_tick) => now - ghost_tick,
-            // On any route, the player is at least as late as the ghost has been home.
+            // On any route, the player is behind by at least the time since the ghost finished.
             None => self.measured.max(now - ghost.samples.len() as f64),
         };
         self.smoothed += SMOOTHING * (self.measured - self.smoothed);
@@ -90,7 +87,8 @@ fn match_tick(
     let mut previous = ghost.samples.first()?.state.position;
     for (tick, sample) in ghost.samples.iter().enumerate() {
         let position = sample.state.position;
-        let ghost_step = position - std::mem::replace(&mut previous, position);
+        let ghost_step = position - previous;
+        previous = position;
         let offset = own.position - position;
         if !offset.is_shorter_than(MAX_DISTANCE) || !sample.is_same_stage(own) {
             continue;

@@ -16,7 +16,7 @@ use crate::replica::interpolate_pose;
 
 const GHOST_COLOUR: Rgb = Rgb([190, 230, 255]);
 
-/// A ghost has a race to itself, so it opens its own doors and nobody else's.
+/// An earlier run, tick by tick. A ghost has a race to itself, so it opens no door for the player.
 #[derive(Debug, PartialEq, Eq)]
 pub struct GhostRun {
     pub name: Arc<str>,
@@ -37,7 +37,7 @@ pub(super) struct GhostSample {
 }
 
 impl GhostSample {
-    /// Whether a racer has done what the ghost had done by then, of all that bears on the rest of its run.
+    /// Whether a racer has done what the ghost had done by then, as far as the rest of its run needs.
     pub fn is_same_stage(&self, own: RunSample) -> bool {
         own.flags == self.state.flags
             && (own.keys.bits() ^ self.state.keys.bits()) & self.keys_needed.bits() == 0
@@ -84,7 +84,7 @@ impl GhostRun {
                 circuits_needed: CircuitSet::EMPTY,
             });
             if let Some(finish) = playback.racer(racer).finish_time {
-                run.note_needs(map, &portals);
+                run.fill_in_requirements(map, &portals);
                 return (finish == time).then_some(run);
             }
             let mut portal = None;
@@ -106,7 +106,7 @@ impl GhostRun {
     }
 
     /// Works back from the finish, to give each sample the keys and circuits that the rest of the run needs.
-    fn note_needs(&mut self, map: &Map, portals: &[Option<Cell>]) {
+    fn fill_in_requirements(&mut self, map: &Map, portals: &[Option<Cell>]) {
         let mut keys = KeySet::EMPTY;
         let mut circuits = CircuitSet::EMPTY;
         for (sample, portal) in self.samples.iter_mut().zip(portals).rev() {
@@ -133,7 +133,7 @@ impl GhostRun {
     pub fn gap_at(&self, checkpoint: Cell, flags: u8, split: Millis) -> Option<i64> {
         let mut passed = self.checkpoints.iter();
         let (.., ghost_split) =
-            passed.find(|passed| (passed.0, passed.1) == (checkpoint, flags))?;
+            passed.find(|&&(cell, flags_then, _)| cell == checkpoint && flags_then == flags)?;
         Some(split.0.wrapping_sub(ghost_split.0) as i64)
     }
 
@@ -145,7 +145,7 @@ impl GhostRun {
         builder.path
     }
 
-    /// The ghost as it is drawn, `fraction` of the way through the step that ends at `tick`. None once it is home.
+    /// The ghost as it is drawn, `fraction` of the way through the step that ends at `tick`. None once it has finished.
     pub fn entity(&self, tick: Tick, fraction: f64) -> Option<Entity> {
         if tick.0.saturating_add(1) >= self.samples.len() as u64 {
             return None;

@@ -1,6 +1,6 @@
 //! How a run is going: its racing line, its splits, and its gap to a ghost.
 //!
-//! A [`RunTracker`] is shown the player's racer after each predicted tick. None of this bears on a time.
+//! A [`RunTracker`] is shown the player's racer after each predicted tick. None of this affects a time.
 
 #[cfg(test)]
 mod bundled_tests;

@@ -42,12 +42,12 @@ pub struct SplitGates {
 
 impl SplitGates {
     /// Whether a map is small enough to have splits.
-    pub fn fit(map: &Map) -> bool {
+    pub fn supports(map: &Map) -> bool {
         map.parts().cells.len() <= MAX_CELLS
     }
 
     pub fn new(map: &Map, route: &Route) -> Option<Self> {
-        if !Self::fit(map) {
+        if !Self::supports(map) {
             return None;
         }
         let distances = DistanceField::new(map, route);
@@ -89,7 +89,8 @@ pub(super) struct SplitTimer {
 }
 
 impl SplitTimer {
-    /// A run that is first seen past a split, as after a page is reloaded, has no time for it.
+    /// Takes the splits that this tick has passed. A run that is first seen past a split, as after a page
+    /// is reloaded, has no time for it.
     pub fn observe(&mut self, map: &Map, gates: &SplitGates, tick: u64, sample: RunSample) {
         let cell = sample.position.cell();
         let left = gates

@@ -67,7 +67,7 @@ struct ReceivedSnapshot {
 
 impl ClockSync {
     /// Records that a packet is being sent, and returns its sequence number.
-    pub fn number_packet(&mut self, now: Duration) -> u64 {
+    pub fn record_sent_packet(&mut self, now: Duration) -> u64 {
         self.send_times.truncate(u8::MAX.into());
         self.send_times.push_front(now);
         self.packets_sent += 1;
@@ -143,7 +143,7 @@ impl ClockSync {
 
     /// The jitter of the worse direction, in ticks.
     fn jitter(&self) -> f64 {
-        // The server reads packets once a tick, which by itself spreads the way up by half a tick.
+        // The server reads packets once a tick, which by itself spreads the uplink samples by half a tick.
         self.down_offset.spread.max(self.up_offset.spread - 0.5)
     }
 

@@ -16,7 +16,7 @@ pub struct Controls {
     pub look: f64,
     /// A press that the next tick will use up.
     pub press: Option<ButtonPress>,
-    /// Whether running at a door opens it, for a player with no hand to spare.
+    /// Whether running at a door opens it, for a player who cannot also press Use.
     pub opens_doors: bool,
     pub(super) paused: bool,
 }

@@ -31,14 +31,15 @@ impl From<&Course> for UnpackedLevel {
     }
 }
 
-/// A level that was got ahead of its round.
+/// A level that was loaded ahead of its round.
 pub(super) struct PrefetchedLevel {
     level: UnpackedLevel,
     downloaded_bytes: usize,
 }
 
 impl Replica {
-    /// Supplies the level that [`ReplicaOutput::WantLevel`] asked for.
+    /// Supplies the level that [`ReplicaOutput::WantLevel`] asked for. If this round has its level, it is
+    /// kept as the prefetch for the next.
     pub fn load_level(&mut self, unpacked: UnpackedLevel, downloaded_bytes: usize) {
         let Some(race) = &mut self.race else { return };
         if race.level.is_some() {
@@ -68,26 +69,27 @@ impl Replica {
         self.last_level = Some(unpacked);
     }
 
-    /// Loads a new round's level if it is at hand, and otherwise asks for it. `was_loading` is whether
-    /// the last round's is still being got.
-    pub(super) fn find_level(&mut self, wanted: LevelInfo, was_loading: bool) {
+    /// Loads a new round's level if it is in memory, and otherwise asks for it. `was_loading` is whether
+    /// the last round's is still downloading.
+    pub(super) fn load_or_request_level(&mut self, wanted: LevelInfo, was_loading: bool) {
         let is_wanted = |level: &UnpackedLevel| level.digest == wanted.digest;
-        let (level, downloaded_bytes) =
-            if let Some(last) = self.last_level.clone().filter(is_wanted) {
-                (last, 0)
-            } else if let Some(next) = self.next_level.take_if(|next| is_wanted(&next.level)) {
-                (next.level, next.downloaded_bytes)
-            } else {
-                self.outputs.push_back(ReplicaOutput::WantLevel(wanted));
-                return;
-            };
+        let (level, downloaded_bytes) = if let Some(last) = &self.last_level
+            && is_wanted(last)
+        {
+            (last.clone(), 0)
+        } else if let Some(next) = self.next_level.take_if(|next| is_wanted(&next.level)) {
+            (next.level, next.downloaded_bytes)
+        } else {
+            self.outputs.push_back(ReplicaOutput::WantLevel(wanted));
+            return;
+        };
         if was_loading {
             self.outputs.push_back(ReplicaOutput::CancelLevel);
         }
         self.load_level(level, downloaded_bytes);
     }
 
-    /// Starts to get the level that is likely to come next, once this round's is loaded.
+    /// Prefetches the level that is likely to come next, once this round's is loaded.
     pub(super) fn on_next_level(&mut self, level: LevelInfo) {
         let held = self.next_level.as_ref();
         if held.is_some_and(|next| next.level.digest == level.digest) {

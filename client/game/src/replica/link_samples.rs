@@ -8,7 +8,7 @@ const SAMPLE_WINDOW: usize = 60;
 /// A sample this many ticks from the median is an outlier, such as a packet that TCP held through an outage.
 const MAX_DEVIATION: f64 = 30.0;
 /// Past this many outliers in a row, it is the link or a clock that has changed.
-const MAX_SKIPPED: u32 = 20;
+const MAX_OUTLIERS_IN_A_ROW: u32 = 20;
 
 /// Counts of packets with exponential decay, so that the last ten seconds or so weigh most.
 #[derive(Default)]
@@ -62,7 +62,7 @@ impl OffsetSamples {
         let is_settled = self.count() >= SAMPLE_WINDOW / 4;
         if !is_settled || (sample - self.median).abs() <= MAX_DEVIATION {
             self.outliers_in_a_row = 0;
-        } else if self.outliers_in_a_row < MAX_SKIPPED {
+        } else if self.outliers_in_a_row < MAX_OUTLIERS_IN_A_ROW {
             self.outliers_in_a_row += 1;
             return;
         }
@@ -75,9 +75,9 @@ impl OffsetSamples {
         self.sorted.insert(self.sorted_index(sample), sample);
 
         let count = self.sorted.len();
-        let outliers = count / 20;
+        let trimmed = count / 20;
         self.median = self.sorted[count / 2];
-        self.spread = (self.sorted[count - 1 - outliers] - self.sorted[outliers]) / 2.0;
+        self.spread = (self.sorted[count - 1 - trimmed] - self.sorted[trimmed]) / 2.0;
     }
 
     fn sorted_index(&self, sample: f64) -> usize {

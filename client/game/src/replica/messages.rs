@@ -153,7 +153,7 @@ impl Replica {
         let Some(welcome) = &self.welcome else { return };
         let resume_at = if round.resumes { last_body } else { None };
         self.race = Some(ClientRace::new(round.clone(), welcome, resume_at));
-        self.find_level(round.level, was_loading);
+        self.load_or_request_level(round.level, was_loading);
     }
 
     fn on_roster(&mut self, changed: &[RoomMember], left: &[RacerId]) {
@@ -208,10 +208,11 @@ impl Replica {
             self.input.start_race(level);
         }
         // A new session may take over a racer who has long since turned from the start.
-        if let Some(own) = &race.prediction
-            && (is_new_try || !had_body && own.confirmed.tick() > Tick(0))
-        {
-            self.controls.look = own.racer().body.heading.degrees();
+        if let Some(own) = &race.prediction {
+            let is_taken_over = !had_body && own.confirmed.tick() > Tick(0);
+            if is_new_try || is_taken_over {
+                self.controls.look = own.racer().body.heading.degrees();
+            }
         }
     }
 

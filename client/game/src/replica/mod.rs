@@ -68,7 +68,7 @@ pub struct Replica {
     pub awaits_art: bool,
     input: Box<dyn InputProvider>,
     ghost_choice: GhostChoice,
-    /// On its course, it takes the place of any ghost from the server.
+    /// A ghost from a replay. On its own course, it replaces any ghost from the server.
     replay_ghost: Option<ReplayGhost>,
     welcome: Option<Welcome>,
     members: Arc<BTreeMap<RacerId, RoomMember>>,
@@ -254,7 +254,7 @@ impl Replica {
     pub fn send_inputs(&mut self, now: Duration, downloaded_bytes: usize) {
         let Some(race) = &mut self.race else { return };
         let mut packet = InputPacket {
-            sequence: self.clock.number_packet(now),
+            sequence: self.clock.record_sent_packet(now),
             snapshot_ack: self.newest_snapshot,
             downloaded_bytes: downloaded_bytes as u32,
             round: race.round.id,

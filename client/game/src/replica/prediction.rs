@@ -22,7 +22,9 @@ const SMOOTHING_DECAY: (i32, i32) = (6, 7);
 /// A larger correction is a respawn or a portal, and sliding there would pass through walls.
 const MAX_SMOOTHED_DISTANCE: i32 = 3 * CELL / 2;
 
+/// The player's predicted timeline, and the inputs that lead to it from the confirmed one.
 pub struct Prediction {
+    /// The stint that the inputs belong to. The server's timeline of another stint replaces the prediction.
     pub stint: StintId,
     /// The timeline as of the newest input. Past the finish, only its doors and levers go on.
     pub predicted: Timeline,
@@ -43,7 +45,7 @@ pub struct Prediction {
     pub needs_timeline: bool,
 }
 
-/// An input, and what came of it.
+/// An input, and the timeline's checksum after it.
 struct PredictedTick {
     input: TimelineInput,
     checksum: u32,
@@ -120,8 +122,8 @@ impl Prediction {
         self.pending_end().since(self.received_until) > InputPacket::MAX_INPUTS as u64
     }
 
-    /// The inputs for the next packet, with the tick of the first. A backlog goes part by part, round
-    /// and round, so that it does not take a round trip for each.
+    /// The inputs for the next packet, with the tick of the first. A backlog is sent in parts,
+    /// round-robin, without waiting a round trip for each part's acknowledgement.
     pub fn inputs_to_send(&mut self) -> (Tick, Vec<TimelineInput>) {
         let oldest = self
             .received_until
@@ -143,9 +145,9 @@ impl Prediction {
         (first, inputs.collect())
     }
 
-    /// Takes the server's word of how far it has got. Returns whether that agrees with the prediction,
+    /// Records the server's acknowledgement. Returns whether its checksum agrees with the prediction,
     /// so that [`Self::confirm_next`] may go on up to its tick.
-    pub fn check(&mut self, confirmation: &Confirmation) -> bool {
+    pub fn apply_confirmation(&mut self, confirmation: &Confirmation) -> bool {
         if confirmation.stint != self.stint || confirmation.tick < self.confirmed.tick() {
             return false;
         }
@@ -175,8 +177,8 @@ impl Prediction {
         true
     }
 
-    /// Rolls back to the server's timeline, which is of this stint and not before the confirmed one,
-    /// and applies the inputs since then again. Returns whether that moved the racer.
+    /// Server reconciliation: rolls back to the server's timeline, which is of this stint and not before
+    /// the confirmed one, and replays the inputs since then. Returns whether that moved the racer.
     pub fn reconcile(&mut self, map: &Map, log: &SpanLog, timeline: Timeline) -> bool {
         let position = self.racer().body.position;
         let confirmed_ticks = timeline.tick().since(self.confirmed.tick());

@@ -38,7 +38,9 @@ impl Replica {
         view.level = Some(level.clone());
         view.phase = self.phase(race, now);
         view.standings = race.standings.clone();
-        view.best_time = race.best_time.filter(|_| race.is_time_attack());
+        if race.is_time_attack() {
+            view.best_time = race.best_time;
+        }
         view.is_retry = race.origin > Tick(0);
         view.vote = race.vote.clone();
         view.ghost_time = race.run.ghost().map(|ghost| ghost.time());

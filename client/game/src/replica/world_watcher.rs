@@ -1,4 +1,4 @@
-//! Doors and levers are state. Comparing one state with the next gives their events.
+//! Events for doors and levers, found by comparing each state of the world with the one before.
 
 use std::collections::BTreeMap;
 

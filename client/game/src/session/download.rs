@@ -24,7 +24,7 @@ pub enum DownloadStep {
 /// Gets one level at a time. It runs one job at a time too, so a server cannot pile them up.
 pub struct LevelDownloader {
     needs_route: bool,
-    /// The level that is being got.
+    /// The level that is being looked up or downloaded.
     wanted: Option<LevelInfo>,
     /// How many times that level has been asked for.
     fetches: u32,

@@ -29,7 +29,7 @@ pub struct LevelJob {
     pub(super) needs_route: bool,
 }
 
-/// What came of a [`LevelJob`].
+/// The result of a [`LevelJob`].
 pub struct LevelJobResult {
     pub(super) digest: Digest,
     pub(super) outcome: LevelJobOutcome,
@@ -59,6 +59,7 @@ impl LevelJob {
     pub fn cache_lookup(&self) -> Option<Digest> {
         self.download.is_none().then_some(self.digest)
     }
+
     /// Does the work. A download that unpacks is put in `cache`.
     pub fn run(self, cache: Option<&dyn LevelStore>) -> LevelJobResult {
         let outcome = match &self.download {
@@ -107,7 +108,7 @@ impl LevelJob {
         let level = package.unpack()?;
         let route = if self.needs_route {
             solver::find_route(level.map())
-        } else if SplitGates::fit(level.map()) {
+        } else if SplitGates::supports(level.map()) {
             solver::find_route_quickly(level.map())
         } else {
             None

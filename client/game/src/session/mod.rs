@@ -298,7 +298,7 @@ impl ClientSession {
     fn after_receiving(&mut self, now: Duration) {
         self.forward_replica_outputs(now);
         if self.is_connected() {
-            self.harness.check_script(&mut self.replica);
+            self.harness.end_script_if_confirmed(&mut self.replica);
             if self.harness.is_done() {
                 self.leave(now);
             }

@@ -27,7 +27,7 @@ const MAX_CATCH_UP_TICKS: u64 = seconds(1);
 pub trait BestRunStore {
     fn get(&self, course: Digest) -> Option<Arc<GhostRecording>>;
 
-    /// Returns false if the run will not outlast the page.
+    /// Stores a run. Returns false if it will be lost when the page closes.
     fn put(&self, course: Digest, run: GhostRecording) -> bool;
 }
 
@@ -65,7 +65,8 @@ impl<Store: BestRunStore> SoloRoom<Store> {
     /// Runs the ticks that are due by `now`.
     pub fn advance(&mut self, now: Duration) {
         let now = duration_to_ticks(now);
-        let due = now.saturating_sub(self.run_until.replace(now).unwrap_or(now));
+        let due = now.saturating_sub(self.run_until.unwrap_or(now));
+        self.run_until = Some(now);
         for _ in 0..due.min(MAX_CATCH_UP_TICKS) {
             self.room.tick();
             self.carry_out_output();
@@ -116,7 +117,7 @@ impl<Store: BestRunStore> SoloRoom<Store> {
             }
             RoomOutput::LoadMap { position } => self.room.map_loaded((self.load_map)(position)),
             RoomOutput::StoreResults(race) => {
-                let verdicts = self.store(&race);
+                let verdicts = self.verify_and_store(&race);
                 self.room.publish_results(verdicts);
             }
             RoomOutput::Message(..)
@@ -134,7 +135,7 @@ impl<Store: BestRunStore> SoloRoom<Store> {
     }
 
     /// Verifies the race, and keeps the player's run if it is their best.
-    fn store(&self, race: &FinishedRace) -> RaceVerdicts {
+    fn verify_and_store(&self, race: &FinishedRace) -> RaceVerdicts {
         let course = race.course.digest;
         let mut verdicts = race.verify();
         for &(racer, time, kind) in &verdicts.runs {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 /// What the player is told about a session, apart from the race.
 ///
-/// The session keeps `connection` and `download`. A platform that runs the server too fills in the rest.
+/// The session keeps `connection` and `download_progress`. A platform that runs the server too fills in the rest.
 #[derive(Clone, Debug, Default)]
 pub struct SessionStatus {
     pub connection: ConnectionState,

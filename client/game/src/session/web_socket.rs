@@ -18,7 +18,7 @@ use serde::de::DeserializeOwned;
 
 use super::{ConnectFailure, Transport, TransportEvent, TransportStats};
 
-/// How long to wait for the server's first word. TCP's retries back off, so a new attempt is quicker.
+/// How long to wait for the server's first message. TCP's retries back off, so a new attempt is quicker.
 const OPEN_TIMEOUT: Duration = Duration::from_secs(4);
 /// How long to wait for the answer to a request to join. It is longer than a server makes a password wait.
 const JOIN_TIMEOUT: Duration = Duration::from_secs(8);
@@ -149,7 +149,7 @@ impl WebSocketTransport {
         }
     }
 
-    /// Takes word that the socket has closed, or never opened.
+    /// Handles the closing of the socket, or its failure to open.
     pub fn handle_close(&mut self) {
         match self.stage {
             Stage::Closed => {}
@@ -254,12 +254,10 @@ impl WebSocketTransport {
     }
 
     fn close_socket(&mut self) {
-        if !matches!(
-            std::mem::replace(&mut self.stage, Stage::Closed),
-            Stage::Closed
-        ) {
+        if !matches!(self.stage, Stage::Closed) {
             self.commands.push_back(SocketCommand::Close);
         }
+        self.stage = Stage::Closed;
         self.link = Link::default();
     }
 }

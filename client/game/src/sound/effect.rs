@@ -13,7 +13,6 @@ pub enum SoundEffect {
     /// A beep of the countdown.
     CountdownBeep,
     Go,
-    /// A footstep.
     Footstep,
     /// A stride on ice.
     IceStep,

@@ -36,6 +36,7 @@ impl SoundTriggers {
         let listener = view.scene.camera.pose;
         let [x, y] = std::mem::replace(&mut self.last_position, listener.position);
         let distance = (listener.position[0] - x).hypot(listener.position[1] - y);
+        // None after a teleport.
         let moved = (distance < TELEPORT_DISTANCE).then_some(distance);
         let level = view.level.as_ref();
         let surface = level.and_then(|level| level.map().kind(cell_ahead(listener, 0.0)).surface());
@@ -70,11 +71,10 @@ impl SoundTriggers {
             Some(Surface::Mud) => (SoundEffect::MudStep, STRIDE_IN_MUD),
             Some(Surface::Boost) | None => (SoundEffect::Footstep, STRIDE),
         };
-        if std::mem::replace(&mut self.last_surface, surface) != surface
-            && effect != SoundEffect::Footstep
-        {
+        if surface != self.last_surface && effect != SoundEffect::Footstep {
             self.distance_since_step = stride;
         }
+        self.last_surface = surface;
         self.distance_since_step = moved.map_or(0.0, |moved| self.distance_since_step + moved);
         if self.distance_since_step < stride {
             return None;
@@ -90,8 +90,10 @@ impl SoundTriggers {
         if boost.saturating_sub(before) > AUDIBLE_BOOST {
             return Some(SoundEffect::Boost.into());
         }
-        (may_be_scrape && boost == 0 && before > AUDIBLE_BOOST)
-            .then_some(SoundEffect::Scrape.into())
+        if may_be_scrape && boost == 0 && before > AUDIBLE_BOOST {
+            return Some(SoundEffect::Scrape.into());
+        }
+        None
     }
 
     /// Returns a beep each time that the countdown shows a new number.

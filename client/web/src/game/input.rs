@@ -157,7 +157,8 @@ impl WebGame {
         [x, y].map(|axis| axis * self.pixels_per_point)
     }
 
-    /// The requests are carried out at once, because a browser grants some only during the input's event.
+    /// Gives the app an input, and carries out its requests at once, because a browser grants some only
+    /// during the input's event.
     fn handle(&mut self, input: WindowInput) {
         let may_fill_screen = match input {
             WindowInput::KeyDown { key, .. } => key != KeyCode::Escape,

@@ -70,7 +70,7 @@ pub fn new_app(options: &UrlOptions, typeface: Typeface) -> App {
         bots: 0,
         format: Default::default(),
         offers_vote: false,
-        load_options: load_options.clone(),
+        load_options,
         fresh_seed: page::fresh_seed,
         searched_times: Rc::new(searched_time),
         profiling_clock: page::now,
@@ -78,7 +78,7 @@ pub fn new_app(options: &UrlOptions, typeface: Typeface) -> App {
     App::new(screen, config, page::now())
 }
 
-/// With no map, the campaign.
+/// The solo game on the map of this name, or the campaign if it is empty.
 fn solo_game(map: &str) -> LocalGame {
     if map.is_empty() {
         return LocalGame {

@@ -18,7 +18,7 @@ use crate::options::UrlOptions;
 use crate::page::{self, GivenFiles};
 use crate::speaker::WebSpeaker;
 
-/// Finer pixels than this cannot be told apart in a race, and cost the square.
+/// The highest pixel ratio. Finer pixels cannot be told apart in a race, and the cost grows with its square.
 const MAX_PIXELS_PER_POINT: f32 = 2.0;
 /// The longest side of a frame.
 const MAX_SIDE: f32 = 4096.0;

@@ -47,6 +47,7 @@ enum TaskResult {
     ArtSettled,
 }
 
+/// Runs one session, over a WebSocket or a room in the page.
 pub struct Driver {
     pub session: ClientSession,
     /// How it ended, once it has.
@@ -125,7 +126,7 @@ impl Driver {
         }
         match &mut self.link {
             Link::Loading => {}
-            // A hidden page may never be shown again, so a finish does not wait for the bots to be saved.
+            // A hidden page may never be shown again, so a finish is saved without waiting for the bots.
             Link::Solo(room) => {
                 if is_hidden && self.session.replica.is_run_confirmed() {
                     room.shut_down();
@@ -249,7 +250,8 @@ impl Driver {
                 .is_some_and(|at| self.polled_at < at + RETURN_TIMEOUT)
     }
 
-    /// Begins afresh. The seat is gone by now, but points follow the key.
+    /// Starts a new session in place of a suspended one. The seat has expired by now, but the server keeps
+    /// the points under the browser's key.
     fn resume(&mut self, now: Duration) {
         self.is_suspended = false;
         let controls = self.session.replica.controls;

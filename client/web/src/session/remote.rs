@@ -70,7 +70,8 @@ impl RemoteLink {
     }
 }
 
-/// Whether a reload should stay out of the game. After a failure it is the player's way to try again.
+/// Whether to forget the seat, so that a reload does not join again. After a failure it is kept, since a
+/// reload is how the player tries again.
 pub fn gives_up_seat(end: &SessionEnd) -> bool {
     match end {
         SessionEnd::Left => true,
@@ -79,7 +80,7 @@ pub fn gives_up_seat(end: &SessionEnd) -> bool {
     }
 }
 
-/// `error` is the transport's, if it has one.
+/// The result of a session that ended with `end`. `error` is the transport's, if it has one.
 pub fn outcome_of(end: SessionEnd, error: Option<WebSocketError>) -> Result<(), SessionFailure> {
     let address = page::server_address();
     let (kind, message) = match (end, error) {

@@ -31,7 +31,7 @@ pub async fn open(
                 let map = files
                     .load_map(Path::new(path), &game.load_options)
                     .await
-                    .map_err(refusal)?;
+                    .map_err(load_failure)?;
                 check_warnings(&map, game.accepts_warnings)?;
                 PlaylistItem::Loaded(Arc::new(map.into()))
             }
@@ -42,7 +42,7 @@ pub async fn open(
         playlist.extend(campaign(&BUNDLE).into_iter().map(PlaylistItem::Map));
     }
     let options = game.load_options.for_built_in();
-    let first = load_entry(&playlist, 0, &options).map_err(refusal)?;
+    let first = load_entry(&playlist, 0, &options).map_err(load_failure)?;
     let load_map = Box::new(move |position| load_entry(&playlist, position, &options).ok());
     Ok(SoloRoom::new(
         first,
@@ -76,14 +76,14 @@ fn load_entry(
     })
 }
 
-fn refusal(error: LoadError) -> SessionFailure {
+fn load_failure(error: LoadError) -> SessionFailure {
     SessionFailure {
         kind: FailureKind::from_map(&error),
         message: error.summary(),
     }
 }
 
-/// A page has no terminal, so a map's warnings come before its race.
+/// Fails with a map's warnings, unless the player has accepted them. A page has no terminal to print them in.
 fn check_warnings(map: &LoadedMap, are_accepted: bool) -> Result<(), SessionFailure> {
     if are_accepted || map.warnings.is_empty() {
         return Ok(());

@@ -40,7 +40,8 @@ struct StoredRun {
 #[derive(Clone)]
 pub struct BestRuns {
     runs: Rc<RefCell<HashMap<Digest, StoredRun>>>,
-    is_stored: bool,
+    /// Whether the browser lets the page use its database.
+    has_storage: bool,
     inbox: Inbox,
 }
 
@@ -50,25 +51,18 @@ impl BestRuns {
             .await
             .map(|blobs| Array::from(&blobs));
         let mut runs = HashMap::new();
-        for bytes in blobs
-            .iter()
-            .flat_map(Array::iter)
-            .filter_map(page::to_bytes)
-        {
-            if let Ok(
-                run @ StoredRun {
-                    version: VERSION,
-                    rules: RULES_VERSION,
-                    ..
-                },
-            ) = codec::decode::<_, MAX_BYTES>(&bytes)
+        for blob in blobs.iter().flat_map(Array::iter) {
+            if let Some(bytes) = page::to_bytes(blob)
+                && let Ok(run) = codec::decode::<StoredRun, MAX_BYTES>(&bytes)
+                && run.version == VERSION
+                && run.rules == RULES_VERSION
             {
                 runs.insert(Digest(run.course), run);
             }
         }
         Self {
             runs: Rc::new(runs.into()),
-            is_stored: blobs.is_ok(),
+            has_storage: blobs.is_ok(),
             inbox,
         }
     }
@@ -106,11 +100,11 @@ impl BestRunStore for BestRuns {
                 "Your time was not saved: {cause}"
             )))
         });
-        self.is_stored
+        self.has_storage
     }
 }
 
-/// Another tab may have done better since the runs were read.
+/// Writes a run, unless another tab has stored a better one since the runs were read.
 async fn write_if_best(course: Digest, time: Millis, bytes: Vec<u8>) -> Result<(), JsValue> {
     let key = format!("{VERSION}/{RULES_VERSION}/{course}");
     if let Some(other) = page::to_bytes(page::read_blob(STORE, &key).await?)

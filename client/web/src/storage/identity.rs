@@ -24,11 +24,8 @@ pub fn load_or_create() -> BrowserKey {
         seed: page::fresh_entropy().0,
     };
     if let Some(text) = page::read_text(LOCAL, KEY) {
-        if let Ok(
-            stored @ StoredIdentity {
-                version: VERSION, ..
-            },
-        ) = serde_json::from_str(&text)
+        if let Ok(stored) = serde_json::from_str::<StoredIdentity>(&text)
+            && stored.version == VERSION
         {
             identity = stored;
         }

@@ -19,7 +19,7 @@ impl LevelStore for ReadAhead {
         self.0.take().filter(|package| package.digest() == digest)
     }
 
-    /// Without the cache a level is only downloaded again.
+    /// Stores a package in the background. A failure is harmless: the level is downloaded again.
     fn put(&self, package: &LevelPackage) {
         let key = package.digest().to_string();
         let bytes = package.bytes().to_vec();

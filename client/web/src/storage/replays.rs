@@ -12,7 +12,7 @@ const STORE: &str = "replays";
 /// The app knows a replay by a path. No file that a page is given has one that begins like this.
 const FOLDER: &str = "/replays";
 
-/// Newest first.
+/// The paths of the stored replays, newest first.
 pub async fn list() -> Vec<PathBuf> {
     let Ok(keys) = page::list_blobs(STORE).await else {
         return Vec::new();

@@ -17,7 +17,7 @@ pub struct StoredSeat {
     pub room: String,
     pub spectate: bool,
     token: ReconnectToken,
-    /// It is kept only for as long as the tab is open.
+    /// The game's password, which is kept only for as long as the tab is open.
     pub password: Option<String>,
 }
 
@@ -40,7 +40,7 @@ pub fn token_for(hello: &Hello) -> Option<ReconnectToken> {
     Some(seat.token)
 }
 
-/// Without storage a reload just takes a new seat, so a failure needs no message.
+/// Stores the seat. Without storage a reload just takes a new one, so a failure needs no message.
 pub fn remember(hello: &Hello, token: ReconnectToken, password: Option<String>) {
     let mut seat = StoredSeat {
         version: VERSION,

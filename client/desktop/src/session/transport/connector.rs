@@ -8,6 +8,7 @@ use std::time::Duration;
 use cubrace_core::digest::Digest;
 use cubrace_core::password::{AdmissionError, Credentials};
 use cubrace_core::protocol::Hello;
+use cubrace_game::platform::RemoteGame;
 use cubrace_native::net::frames::FrameError;
 use cubrace_native::net::{Identity, JoinError, ServerConnection, close_connection, dial};
 use tokio::time::{Instant, timeout};
@@ -15,7 +16,7 @@ use tracing::warn;
 
 use super::addresses::{ServerAddresses, parse_address_list};
 use super::{KnownServers, no_answer_from};
-use crate::session::{RemoteServer, SessionError};
+use crate::session::SessionError;
 
 /// How long to wait for the answer to a request to join. It is longer than a server makes a
 /// password wait.
@@ -39,7 +40,7 @@ pub struct QuicConnector {
 impl QuicConnector {
     /// With no `known_servers`, it trusts whoever answers first, and pins nothing.
     pub fn new(
-        remote: RemoteServer,
+        remote: RemoteGame,
         addresses: ServerAddresses,
         identity: Identity,
         known_servers: Option<KnownServers>,

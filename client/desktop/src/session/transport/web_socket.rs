@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use cubrace_core::protocol::web_socket::{self, BrowserKey, MAX_SERVER_BYTES};
 use cubrace_core::protocol::{ClientMessage, Hello};
+use cubrace_game::platform::RemoteGame;
 use cubrace_game::session::{
     SocketCommand, Transport, TransportEvent, TransportStats, WebSocketTransport,
 };
@@ -18,7 +19,7 @@ use tokio_tungstenite::tungstenite::{Bytes, Message};
 
 use super::addresses::ServerAddresses;
 use super::{AsyncTransport, no_answer_from};
-use crate::session::{RemoteServer, SessionError};
+use crate::session::SessionError;
 
 /// How often the transport is told the time, when nothing arrives.
 const TIMER_INTERVAL: Duration = Duration::from_millis(250);
@@ -41,7 +42,7 @@ struct SocketTask {
 }
 
 impl TcpWebSocket {
-    pub fn new(remote: RemoteServer, addresses: ServerAddresses) -> Self {
+    pub fn new(remote: RemoteGame, addresses: ServerAddresses) -> Self {
         let key = BrowserKey::from_seed(fresh_entropy());
         let mut timer = interval(TIMER_INTERVAL);
         timer.set_missed_tick_behavior(MissedTickBehavior::Delay);

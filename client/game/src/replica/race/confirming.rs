@@ -26,7 +26,8 @@ impl ClientRace {
         }
     }
 
-    /// Takes the player's timeline as the server has it.
+    /// Applies the server's copy of the player's timeline. Within a stint it is reconciled with the
+    /// prediction, and a new stint starts a new prediction.
     pub fn apply_timeline(&mut self, state: TimelineState, outputs: &mut Outputs) {
         let Some(level) = self.level.clone() else {
             return;
@@ -58,11 +59,11 @@ impl ClientRace {
                     self.corrections += u32::from(prediction.reconcile(map, &self.spans, timeline));
                 }
             }
-            earlier => {
+            outdated => {
                 let position = timeline.racer.body.position;
                 let has_moved = |old: &Prediction| old.racer().body.position != position;
-                self.corrections += u32::from(earlier.as_ref().is_some_and(has_moved));
-                *earlier = Some(Prediction::new(stint, timeline));
+                self.corrections += u32::from(outdated.as_ref().is_some_and(has_moved));
+                *outdated = Some(Prediction::new(stint, timeline));
                 self.own_time_set_at = None;
             }
         }
@@ -90,7 +91,7 @@ impl ClientRace {
         }
         if let Some(confirmation) = &snapshot.confirmation
             && let Some(prediction) = &mut self.prediction
-            && prediction.check(confirmation)
+            && prediction.apply_confirmation(confirmation)
         {
             self.confirm_until(level.map(), confirmation.tick, outputs);
         }
@@ -116,7 +117,7 @@ impl ClientRace {
         }
     }
 
-    /// Takes the server's word that the player finished in `time`. The last finish ends a race at once,
+    /// Confirms the ticks up to a finish that the server has timed at `time`. The last finish ends a race at once,
     /// before any snapshot can confirm its last ticks.
     pub fn confirm_finish(&mut self, time: Millis, outputs: &mut Outputs) {
         if let Some(level) = self.level.clone()

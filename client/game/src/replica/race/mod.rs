@@ -48,6 +48,7 @@ pub struct ClientRace {
     pub prediction: Option<Prediction>,
     /// How often the server has moved the player's racer from where they were predicted.
     pub corrections: u32,
+    /// The spans in which rivals have doors open or circuits live, as the server has sent them.
     spans: SpanLog,
     /// The room tick at which the race starts, once the countdown has begun.
     start: Option<Tick>,
@@ -81,7 +82,7 @@ pub struct ClientRace {
     pub rival_time: f64,
     /// In solo play, the local time at which the player's own clock read zero, in ticks.
     solo_origin: Option<f64>,
-    /// When `own_time` was last moved on. None until it has been in this stint.
+    /// When `own_time` was last moved on. None until the first time in this stint.
     own_time_set_at: Option<Duration>,
     /// The tick after the input provider's last input.
     input_end: Option<Tick>,
@@ -162,7 +163,10 @@ impl ClientRace {
 
     /// The prediction, while inputs are being made for it.
     pub fn active_prediction(&self) -> Option<&Prediction> {
-        self.prediction.as_ref().filter(|_| self.is_driving())
+        if !self.is_driving() {
+            return None;
+        }
+        self.prediction.as_ref()
     }
 
     /// The rival whose point of view the server is sending, if any.
@@ -212,7 +216,7 @@ impl ClientRace {
         let Some(confirmation) = newest.and_then(|newest| newest.confirmation) else {
             return false;
         };
-        // A racer who has finished is still owed their place.
+        // After a finish, the message with the racer's place has yet to come.
         confirmation.events_until <= self.confirmed_events.end_tick() && !self.has_finished()
     }
 }

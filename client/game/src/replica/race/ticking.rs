@@ -14,15 +14,15 @@ use crate::replica::clock::{ClockSync, in_ticks};
 use crate::replica::{Controls, InputContext, InputProvider};
 use crate::view::FeedbackEvent;
 
-/// How many unconfirmed ticks the client will predict: the window, and time for word to come back.
+/// How many unconfirmed ticks the client will predict: the input window, and time for a round trip.
 const MAX_PREDICTION: u64 = WINDOW_TICKS + seconds(2);
 /// The same in solo play, where the clock waits for the server.
 const MAX_SOLO_PREDICTION: u64 = seconds(1);
-/// The most that the player's clock runs fast to get level with the race's. It is too little to notice.
+/// The most that the player's clock runs fast to catch up with the race's. It is too little to notice.
 const MAX_CLOCK_RATE: f64 = 1.02;
 /// Past the finish, doors and levers stay as they are if the clock jumps by more ticks than this.
 const MAX_FINISHED_CATCH_UP: f64 = seconds(60) as f64;
-/// In solo play, a stall of more ticks than this holds the race, rather than run it blind.
+/// In solo play, a stall of more ticks than this pauses the race, so that no ticks pass unseen.
 const MAX_SOLO_STALL: f64 = 15.0;
 /// In solo play, bots are shown this many ticks behind: the time for an input to come back as a
 /// snapshot, and some to spare.
@@ -93,7 +93,7 @@ impl ClientRace {
     }
 
     /// Moves the player's clock on, whatever becomes of the link. It never jumps forward to the race's,
-    /// which would run those ticks blind: a timeline that comes late is run from its first tick, behind.
+    /// which would run those ticks unseen: a timeline that comes late is run from its first tick, behind.
     fn advance_own_clock(&mut self, now: Duration, race_time: f64) {
         let Some(prediction) = &self.prediction else {
             self.own_time = race_time;
@@ -135,9 +135,10 @@ impl ClientRace {
             MAX_PREDICTION
         };
         let ticks_due = self.own_time - prediction.tick().0 as f64;
-        // Past the finish nothing is pending, so a wild clock needs a limit of its own.
-        let is_wild = prediction.predicted.has_finished() && ticks_due > MAX_FINISHED_CATCH_UP;
-        ticks_due >= 0.0 && prediction.pending_ticks() < max_ahead && !is_wild
+        // Past the finish nothing is pending, so a jump of the clock needs a limit of its own.
+        let is_too_far_behind =
+            prediction.predicted.has_finished() && ticks_due > MAX_FINISHED_CATCH_UP;
+        ticks_due >= 0.0 && prediction.pending_ticks() < max_ahead && !is_too_far_behind
     }
 
     /// Makes the next input and predicts its tick.

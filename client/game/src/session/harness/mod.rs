@@ -98,7 +98,7 @@ impl Harness {
 
     /// Ends a script once the server has confirmed all of it. If there are results to wait for, the
     /// racer retires instead, so that they come.
-    pub fn check_script(&mut self, replica: &mut Replica) {
+    pub fn end_script_if_confirmed(&mut self, replica: &mut Replica) {
         if self.is_done || !self.is_scripted() || !replica.is_run_confirmed() {
             return;
         }

@@ -45,7 +45,7 @@ impl Pilot {
     }
 }
 
-/// It holds None on a map with no goal.
+/// The autopilot's inputs. It holds None on a map with no goal.
 struct AutopilotInput(Option<Autopilot>);
 
 impl InputProvider for AutopilotInput {
