@@ -69,6 +69,13 @@ pub enum EditorExit {
     Drive(Box<TestDrive>),
 }
 
+/// What the status line says, until the next click.
+enum StatusMessage {
+    Success(String),
+    Warning(String),
+}
+
+/// The state of the map editor.
 pub struct Editor {
     config: EditorConfig,
     map: EditedMap,
@@ -101,8 +108,7 @@ pub struct Editor {
     pub is_panning: bool,
     page: Option<EditorPage>,
     focus: Focus,
-    /// The status line, and whether it is a warning.
-    status: Option<(String, bool)>,
+    status: Option<StatusMessage>,
 
     /// The revision at the last poll, and when it changed to that.
     last_change: (u64, Duration),
@@ -268,10 +274,10 @@ impl Editor {
     }
 
     fn tell(&mut self, text: &str) {
-        self.status = Some((text.into(), false));
+        self.status = Some(StatusMessage::Success(text.into()));
     }
 
     fn warn(&mut self, text: String) {
-        self.status = Some((text, true));
+        self.status = Some(StatusMessage::Warning(text));
     }
 }

@@ -3,6 +3,7 @@
 use cubrace_core::geometry::Cell;
 
 use super::HudContext;
+use super::top_down_map::dim_unless;
 use crate::ui::{Canvas, Colour, Rect, TextStyle, UiPoint};
 use crate::view::RacePhase;
 
@@ -50,7 +51,7 @@ pub fn draw_pointer(canvas: &mut Canvas, context: HudContext) {
         }
     };
     if map.next_flag(taken).is_some() {
-        draw_badge(canvas, centre, BADGE_RADIUS, taken, FLAG_COLOUR);
+        draw_badge(canvas, centre, BADGE_RADIUS, taken, true);
     } else {
         super::TopDownMap::draw_goal(canvas, centre, 1.6 * BADGE_RADIUS);
     }
@@ -64,11 +65,15 @@ fn side_of(context: HudContext, target: Cell) -> f32 {
     (east * cos + south * sin).signum() as f32
 }
 
-/// Draws the flag that is numbered `index` from 0, as a disc with its number from 1.
-pub fn draw_badge(canvas: &mut Canvas, centre: UiPoint, radius: f32, index: u8, colour: Colour) {
+/// Draws the flag that is numbered `index` from 0, as a disc with its number from 1. Any but the next flag
+/// has a dim disc, and so a light number.
+pub fn draw_badge(canvas: &mut Canvas, centre: UiPoint, radius: f32, index: u8, is_next: bool) {
     canvas.disc(centre, radius + 1.5, Colour::INK);
-    canvas.disc(centre, radius, colour);
-    let style = TextStyle::bold(1.2 * radius).colour(Colour::INK).centred();
+    canvas.disc(centre, radius, dim_unless(is_next, FLAG_COLOUR));
+    let number_colour = if is_next { Colour::INK } else { Colour::CREAM };
+    let style = TextStyle::bold(1.2 * radius)
+        .colour(number_colour)
+        .centred();
     canvas.label(
         &(index + 1).to_string(),
         Rect::around(centre, 4.0 * radius, radius),

@@ -2,7 +2,7 @@
 //! the next flag.
 
 use super::explored::{ExploredCells, clamp_distance};
-use super::flags::{FLAG_COLOUR, draw_badge};
+use super::flags::draw_badge;
 use super::{HudContext, HudLayout, TopDownMap};
 use crate::settings::Control;
 use crate::ui::{Canvas, Colour, Rect, UiPoint};
@@ -41,7 +41,7 @@ pub fn draw(canvas: &mut Canvas, context: HudContext, explored: &ExploredCells) 
     top_down.draw_racer(canvas, camera, Colour::CREAM);
     if let Some(flag) = context.map.next_flag(scene.flags_taken) {
         let point = point_towards(canvas, rect, top_down.to_canvas(flag.centre().in_cells()));
-        draw_badge(canvas, point, FLAG_RADIUS, scene.flags_taken, FLAG_COLOUR);
+        draw_badge(canvas, point, FLAG_RADIUS, scene.flags_taken, true);
     } else if let Some(goal) = explored.nearest_goal(camera.position) {
         let point = point_towards(canvas, rect, top_down.to_canvas(goal));
         TopDownMap::draw_goal(canvas, point, GOAL_SIDE);

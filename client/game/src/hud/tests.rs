@@ -216,3 +216,27 @@ fn a_gap_has_a_sign_unless_it_rounds_to_nothing() {
     let gaps = [-1995, -4, 5, 61_230].map(|millis| signed_gap(millis).0);
     assert_eq!(gaps, ["−2.00", "0.00", "+0.01", "+61.23"]);
 }
+
+#[test]
+fn a_later_flag_has_a_light_number_on_its_dim_disc() {
+    use cubrace_assets::top_down::MapMarker;
+    use cubrace_core::map::FlagNumbers;
+
+    let light_pixels = |first| {
+        let flag = MapMarker::Flag(FlagNumbers {
+            first,
+            flags_per_lap: 4,
+            laps: 1,
+        });
+        let mut screen = TestScreen::unscaled();
+        screen.draw(|canvas| {
+            let top_down = TopDownMap::around(canvas.screen(), [0.5, 0.5], 100.0);
+            top_down.draw_marker(canvas, &Scene::default(), Cell::new(0, 0), flag);
+        });
+        // Of the badge's colours, only cream has much blue.
+        let is_light = |pixel: &&u32| **pixel & 0xff > 200;
+        screen.pixels.iter().filter(is_light).count()
+    };
+    assert_eq!(light_pixels(0), 0);
+    assert!(light_pixels(2) > 50);
+}

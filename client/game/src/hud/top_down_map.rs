@@ -205,11 +205,11 @@ impl TopDownMap {
             }
             MapMarker::Flag(numbers) => {
                 if let Some(index) = numbers.next_after(scene.flags_taken) {
-                    let colour = dim_unless(index == scene.flags_taken, FLAG_COLOUR);
+                    let is_next = index == scene.flags_taken;
                     if radius < MIN_NUMBERED_RADIUS {
-                        canvas.disc(centre, radius, colour);
+                        canvas.disc(centre, radius, dim_unless(is_next, FLAG_COLOUR));
                     } else {
-                        draw_badge(canvas, centre, 1.25 * radius, index, colour);
+                        draw_badge(canvas, centre, 1.25 * radius, index, is_next);
                     }
                 }
             }
@@ -271,7 +271,7 @@ fn fire_colour(harmless: bool) -> Colour {
     if harmless { Colour::MINT } else { FIRE }
 }
 
-fn dim_unless(is_active: bool, colour: Colour) -> Colour {
+pub(super) fn dim_unless(is_active: bool, colour: Colour) -> Colour {
     if is_active {
         colour
     } else {

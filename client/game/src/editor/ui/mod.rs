@@ -14,8 +14,8 @@ pub use art_page::LookTarget;
 pub use grid::GridView;
 pub use pages::EditorPage;
 
-use super::Editor;
 use super::tools::EditorTool;
+use super::{Editor, StatusMessage};
 use crate::ui::{Canvas, Colour, Focus, Form, Rect, TextStyle, UiEvent};
 
 /// Where the editor's parts go.
@@ -90,8 +90,12 @@ impl Editor {
         }
         let (_, _, hint) = EditorTool::ALL[self.tools.tool() as usize];
         match (&self.status, self.tools.report) {
-            (Some((text, true)), _) => canvas.label(text, rect, style.colour(Colour::CORAL)),
-            (Some((text, false)), _) => canvas.label(text, rect, style.colour(Colour::MINT)),
+            (Some(StatusMessage::Warning(text)), _) => {
+                canvas.label(text, rect, style.colour(Colour::CORAL))
+            }
+            (Some(StatusMessage::Success(text)), _) => {
+                canvas.label(text, rect, style.colour(Colour::MINT))
+            }
             (None, _) if self.page.is_some() => return,
             (None, Some(report)) => canvas.label(report, rect, style.colour(Colour::CYAN)),
             (None, None) => canvas.label(
