@@ -202,3 +202,11 @@ fn banning_an_address_bans_the_keys_at_it_until_the_address_is_unbanned() {
     );
     sandbox.join(&address, "--data pest").wait_for("joined");
 }
+
+#[test]
+fn a_command_for_every_room_takes_no_room() {
+    let sandbox = Sandbox::new();
+    for order in ["forget pest --room red", "unban pest --room red"] {
+        admin(&sandbox, order).assert_misused("Leave out --room");
+    }
+}

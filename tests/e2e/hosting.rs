@@ -104,6 +104,48 @@ fn settings_come_from_flags_else_variables_and_a_bad_one_is_named() {
     assert!(!log.contains("sesame"));
 }
 
+#[test]
+fn a_length_that_does_not_fit_the_mode_is_wrong_usage() {
+    let sandbox = Sandbox::new();
+    for (mode, option, words) in [
+        ("race", "--time-limit 60", "only for time attack"),
+        ("knockout", "--time-limit 60", "only for time attack"),
+        ("knockout", "--series 9", "8 races at most"),
+        ("time-attack", "--time-limit 0.5", "at least 1 s"),
+    ] {
+        for running in [
+            sandbox.server(&format!("--bind 127.0.0.1:0 --mode {mode} {option}")),
+            sandbox.server(&format!("admin mode {mode} {option}")),
+            sandbox.solo(&format!("--mode {mode} {option}")),
+        ] {
+            running.end().assert_misused(words);
+        }
+    }
+}
+
+#[test]
+fn a_time_limit_in_a_variable_does_not_rule_out_the_other_modes() {
+    let sandbox = Sandbox::new();
+    sandbox.map("a.cub", &corridor(1));
+    let start = |arguments| {
+        let mut command = sandbox.command("server", arguments);
+        Running::start(command.env("CUBRACE_TIME_LIMIT", "60"))
+    };
+    let mut server = start("a.cub --bind 127.0.0.1:0 --json");
+    server.wait_for("listening");
+    let answer = start("admin mode knockout --series 8 --json").end().json();
+    assert!(answer[0]["done"].as_str().unwrap().contains("knockout"));
+}
+
+#[test]
+fn options_for_browsers_get_a_warning_with_no_web() {
+    let sandbox = Sandbox::new();
+    let (server, _) = sandbox
+        .map("a.cub", &corridor(1))
+        .serve("a.cub --no-web --public-url https://race.example.org");
+    server.wait_for_error("do nothing with --no-web");
+}
+
 #[cfg(unix)]
 #[test]
 fn sigterm_tells_the_racers_and_saves_the_times_set_so_far() {

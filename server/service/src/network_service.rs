@@ -152,6 +152,9 @@ fn check_options(config: &ServerConfig, password: Option<&str>) -> anyhow::Resul
     if let Some(folder) = config.extra_maps.as_ref().filter(|folder| !folder.is_dir()) {
         warn!("--extra-maps names {folder:?}, which is not a folder yet");
     }
+    if !config.serves_web && (config.public_url.is_some() || !config.trusted_proxies.is_empty()) {
+        warn!("--public-url and --trusted-proxy are for browsers, and do nothing with --no-web");
+    }
     Ok(())
 }
 

@@ -178,7 +178,7 @@ impl PlayArgs {
             None => settings.name,
         };
         Ok(SessionConfig {
-            target: self.server_target(password.clone()),
+            target: self.server_target(password.clone())?,
             name,
             colour: settings.colour,
             pilot,
@@ -214,23 +214,23 @@ impl PlayArgs {
         }
     }
 
-    fn server_target(&self, password: Option<String>) -> ServerTarget {
+    fn server_target(&self, password: Option<String>) -> anyhow::Result<ServerTarget> {
         if let Some(address) = &self.connect {
-            return ServerTarget::Remote(RemoteGame {
+            return Ok(ServerTarget::Remote(RemoteGame {
                 address: address.clone(),
                 room: self.room.clone(),
                 password,
                 spectate: self.spectate,
                 trust: self.trust,
-            });
+            }));
         }
         let maps = self.maps.iter().cloned().map(PlaylistItem::Argument);
-        ServerTarget::Local {
+        Ok(ServerTarget::Local {
             maps: maps.collect(),
             load_options: self.map_args.load_options(),
-            server_config: Box::new(self.server_args.config()),
+            server_config: Box::new(self.server_args.config()?),
             serves_lan: self.host,
-        }
+        })
     }
 }
 

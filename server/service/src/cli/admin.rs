@@ -1,6 +1,5 @@
 //! `server admin`: sends one command to a running server, and prints the response.
 
-use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -11,7 +10,7 @@ use cubrace_core::protocol::ConnectRequest;
 use cubrace_core::text::{self, MAX_NAME_CHARS};
 use cubrace_native::net::Identity;
 use cubrace_native::net::frames::frame;
-use cubrace_native::program::{self, print_line};
+use cubrace_native::program::{self, UsageError, print_line};
 use serde_json::json;
 
 use super::locator::ServerLocator;
@@ -108,13 +107,13 @@ enum AdminSubcommand {
 
 impl AdminSubcommand {
     /// The command as it is sent to the server.
-    fn into_command(self) -> io::Result<AdminCommand> {
+    fn into_command(self) -> anyhow::Result<AdminCommand> {
         Ok(match self {
             Self::List { filter } => AdminCommand::List { filter },
             Self::Mute { who } => AdminCommand::Mute { who, muted: true },
             Self::Unmute { who } => AdminCommand::Mute { who, muted: false },
             Self::Mode { mode, length } => AdminCommand::NewSeries {
-                format: length.format(mode),
+                format: length.format(mode)?,
             },
             Self::Vote { offered } => AdminCommand::Vote { offered },
             Self::Kick { who } => AdminCommand::Kick { who },
@@ -138,6 +137,15 @@ impl AdminSubcommand {
 
 impl AdminArgs {
     pub fn run(self, data: &Path) -> anyhow::Result<ExitCode> {
+        let is_for_all_rooms = matches!(
+            self.command,
+            AdminSubcommand::Forget { .. } | AdminSubcommand::Unban { .. }
+        );
+        if is_for_all_rooms && self.room.is_some() {
+            bail!(UsageError(
+                "forget and unban apply to every room. Leave out --room".into()
+            ));
+        }
         let request = frame(&AdminRequest {
             command: self.command.into_command()?,
             room: self.room,

@@ -46,7 +46,7 @@ impl ServeArgs {
             kind: ServerKind::Dedicated,
             maps: self.maps.into_iter().map(PlaylistItem::Argument).collect(),
             load: self.map_args.load_options(),
-            config: self.server_args.config(),
+            config: self.server_args.config()?,
             data_dir: dirs.data,
             name: text::sanitise(&self.name, MAX_GAME_NAME_CHARS),
             password: self.password.read()?,

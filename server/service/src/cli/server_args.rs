@@ -9,6 +9,7 @@ use cubrace_core::mode::{GameMode, SeriesFormat};
 use cubrace_core::protocol::MAX_ROOM_MEMBERS;
 use cubrace_core::time::Millis;
 use cubrace_native::net::resolve;
+use cubrace_native::program::{UsageError, non_blank_env};
 
 use crate::config::{self, ServerConfig};
 use crate::guest_link::PublicUrl;
@@ -18,6 +19,7 @@ const MAX_RACERS: u64 = config::MAX_RACERS as u64;
 const MAX_BOTS: u64 = 256;
 /// The longest that an option in seconds may be.
 const MAX_WAIT: Duration = Duration::from_secs(3600);
+const TIME_LIMIT_VARIABLE: &str = "CUBRACE_TIME_LIMIT";
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct ServerArgs {
@@ -100,26 +102,55 @@ pub struct LengthArgs {
     #[arg(long, value_name = "N", env = "CUBRACE_SERIES", value_parser = count_parser(1, SeriesFormat::MAX_RACES.into()))]
     series: Option<usize>,
 
-    /// Seconds on each map in time attack
-    #[arg(long, value_name = "S", env = "CUBRACE_TIME_LIMIT", default_value = "180", value_parser = parse_seconds)]
-    time_limit: Duration,
+    /// Seconds on each map in time attack [default: 180]
+    #[arg(long, value_name = "S", env = TIME_LIMIT_VARIABLE, value_parser = parse_seconds)]
+    time_limit: Option<Duration>,
 }
 
 impl LengthArgs {
-    pub fn format(&self, mode: GameMode) -> SeriesFormat {
+    /// The format of a series in `mode`, unless an option does not fit that mode.
+    pub fn format(&self, mode: GameMode) -> Result<SeriesFormat, UsageError> {
         let mut format = SeriesFormat::new(mode);
         if let Some(races) = self.series {
             format.races = races as u32;
         }
-        format.time_limit = Millis(self.time_limit.as_millis() as u64);
-        format.clamped()
+        if let Some(limit) = self.time_limit {
+            // The variable may be set for a later `server admin mode time-attack`.
+            if mode != GameMode::TimeAttack && time_limit_variable() != Some(limit) {
+                return Err(UsageError(format!(
+                    "--time-limit is only for time attack, and the mode is {mode}. Choose the mode \
+                     time-attack, or leave it out"
+                )));
+            }
+            format.time_limit = Millis(limit.as_millis() as u64);
+        }
+
+        let allowed = format.clamped();
+        if format.races != allowed.races {
+            return Err(UsageError(format!(
+                "--series or CUBRACE_SERIES is {}, but a {mode} has {} races at most. Give fewer",
+                format.races, allowed.races
+            )));
+        }
+        if format.time_limit != allowed.time_limit {
+            return Err(UsageError(format!(
+                "--time-limit or {TIME_LIMIT_VARIABLE} is too short. Give at least {} s",
+                allowed.time_limit.0 / 1000
+            )));
+        }
+        Ok(format)
     }
+}
+
+/// The time limit in the environment, if there is one.
+fn time_limit_variable() -> Option<Duration> {
+    parse_seconds(non_blank_env(TIME_LIMIT_VARIABLE)?.to_str()?).ok()
 }
 
 impl ServerArgs {
     /// The settings that the options give.
-    pub fn config(&self) -> ServerConfig {
-        ServerConfig {
+    pub fn config(&self) -> Result<ServerConfig, UsageError> {
+        Ok(ServerConfig {
             bind: self.bind,
             min_racers: self.min_racers,
             max_racers: self.max_racers,
@@ -127,14 +158,18 @@ impl ServerArgs {
             countdown: self.countdown,
             grace: self.grace,
             bots: self.bots,
-            format: self.length.format(self.mode),
+            format: self.length.format(self.mode)?,
             offers_vote: self.vote,
             extra_maps: self.extra_maps.clone(),
             http: self.http,
             serves_web: !self.no_web,
             public_url: self.public_url.clone(),
-            trusted_proxies: self.trusted_proxy.clone(),
-        }
+            trusted_proxies: self
+                .trusted_proxy
+                .iter()
+                .map(IpAddr::to_canonical)
+                .collect(),
+        })
     }
 }
 
@@ -176,6 +211,6 @@ mod tests {
             .mut_args(|argument| argument.env(None));
         let arguments =
             ServerArgs::from_arg_matches(&command.get_matches_from(["server"])).unwrap();
-        assert_eq!(arguments.config(), ServerConfig::default());
+        assert_eq!(arguments.config().unwrap(), ServerConfig::default());
     }
 }

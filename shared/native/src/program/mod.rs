@@ -14,8 +14,13 @@ pub use output::{BackgroundWriter, background_writer, print_error, print_line};
 pub use runtime::new_runtime;
 pub use signals::stop_signal;
 
-/// The exit code for a command line that cannot be parsed.
+/// The exit code for wrong usage.
 const USAGE_ERROR: u8 = 2;
+
+/// Options that are each valid, but not together. It exits as one that cannot be parsed does.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct UsageError(pub String);
 
 /// Parses the arguments as `cli` defines them, starts the log, and runs `command`. A failure prints
 /// `Error`, and then its cause.
@@ -39,7 +44,11 @@ pub fn run<Arguments: FromArgMatches>(
         Ok(code) => code,
         Err(error) => {
             print_error(&format!("{error:#}"));
-            ExitCode::FAILURE
+            if error.is::<UsageError>() {
+                ExitCode::from(USAGE_ERROR)
+            } else {
+                ExitCode::FAILURE
+            }
         }
     }
 }
