@@ -132,6 +132,41 @@ fn records_from_before_a_character_was_taken_for_a_door_stay_listed() {
 }
 
 #[test]
+fn records_from_before_door_was_a_header_key_stay_listed() {
+    let sandbox = Sandbox::new();
+    // Release 0.1.0 skipped the line, and took the `2` for floor and the `3` for a wall.
+    sandbox
+        .map("a.cub", "11111111\n1EK000G1\n11111111")
+        .solo("a.cub --autopilot --races 1")
+        .end();
+    let records = |arguments: &str| {
+        let ended = sandbox.server(&format!("records {arguments} --json")).end();
+        ended.json().len()
+    };
+    sandbox.map("a.cub", "DOOR art:wall/brick\n11111111\n1EK020G1\n11111111");
+    assert_eq!(check(&sandbox, "a.cub")["doors"], 1);
+    assert_eq!(records("a.cub"), 1);
+    sandbox.map("a.cub", "DOOR art:wall/brick\n11131111\n1EK020G1\n11111111");
+    assert_eq!(records("a.cub --lenient"), 1);
+
+    // `DO` always made doors.
+    sandbox.map("a.cub", "DO art:wall/brick\n11111111\n1EK020G1\n11111111");
+    assert_eq!(records("a.cub"), 0);
+}
+
+#[test]
+fn a_course_that_several_maps_of_a_folder_share_has_its_records_listed_once() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .map("maps/a.cub", "11111\n1E0G1\n11111")
+        .map("maps/b.cub", "111111\n1E00G1\n111111")
+        .map("maps/c.cub", "11111\n1E0G1\n11111")
+        .solo("maps/a.cub --autopilot --races 1")
+        .end();
+    assert_eq!(sandbox.server("records maps --json").end().json().len(), 1);
+}
+
+#[test]
 fn keys_that_the_route_does_not_need_get_a_warning() {
     let sandbox = Sandbox::new();
     let report = check(sandbox.map("a.cub", "1111111\n1KE00G1\n1111111"), "a.cub");

@@ -4,6 +4,7 @@
 mod admin;
 mod backup;
 mod check;
+mod first_release;
 mod locator;
 mod maze;
 mod pack;

@@ -1,5 +1,6 @@
 //! `server records`: lists the best times.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::ops::ControlFlow;
@@ -7,12 +8,13 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use cubrace_assets::bundle::AssetBundle;
-use cubrace_core::cub::{TileGuess, TileMeaning, TileOverride};
+
 use cubrace_core::digest::Digest;
 use cubrace_core::time::Millis;
 use cubrace_native::app_dirs::AppDirs;
 use cubrace_native::maps::{self, MapArgs};
 
+use super::first_release;
 use crate::records::{RecordRow, RecordStore};
 
 #[derive(clap::Args)]
@@ -50,34 +52,18 @@ impl RecordsArgs {
         let Some(argument) = &self.map else {
             return Ok(vec![None]);
         };
+        let options = self.map_args.load_options();
         let mut courses = Vec::new();
         for source in maps::expand(argument, bundle)? {
-            let mut options = self.map_args.load_options();
             let loaded = maps::load(&source, &options, bundle)?;
-            courses.push(Some(loaded.level.map().course_hash()));
-            options
-                .tile_overrides
-                .extend(loaded.guesses.iter().map(first_release_guess));
-            if !loaded.guesses.is_empty()
-                && let Ok(earlier) = maps::load(&source, &options, bundle)
-            {
-                courses.push(Some(earlier.level.map().course_hash()));
-                courses.dedup();
-            }
+            courses.push(loaded.level.map().course_hash());
+            courses.extend(first_release::course(&source, &options, bundle));
         }
-        Ok(courses)
+        // Several maps may have the same course.
+        let mut seen = HashSet::new();
+        courses.retain(|&course| seen.insert(course));
+        Ok(courses.into_iter().map(Some).collect())
     }
-}
-
-/// What the first release's lenient mode took a character for, because its records are kept under that course.
-fn first_release_guess(guess: &TileGuess) -> TileOverride {
-    let meaning = match guess.symbol {
-        'K' => TileMeaning::Key,
-        'G' => TileMeaning::Goal,
-        _ if guess.touches_outside => TileMeaning::Wall,
-        _ => TileMeaning::Floor,
-    };
-    meaning.for_symbol(guess.symbol)
 }
 
 /// Prints records as they come: as JSON, or in a table for each course, version of the rules and driver.

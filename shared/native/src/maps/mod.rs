@@ -54,6 +54,18 @@ pub fn load(
     }
 }
 
+/// Loads a map as if its file held `bytes`. Blocks.
+pub fn load_bytes(
+    map: &MapRef,
+    bytes: &[u8],
+    options: &LoadOptions,
+    bundle: &AssetBundle,
+) -> Result<assets::LoadedMap, assets::LoadError> {
+    let mut inputs = InputFiles::default();
+    let mut images = DiskImages::new(map, &mut inputs);
+    assets::load_map(map, bytes, &mut images, options, bundle)
+}
+
 /// A random seed for a maze.
 pub fn fresh_seed() -> u64 {
     RandomState::new().hash_one(()) % FRESH_SEEDS
