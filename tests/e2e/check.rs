@@ -1,92 +1,20 @@
-//! `server check` and `server maze`, on maps and images written here.
+//! `server check`, on maps and images written here.
 
 use std::fs;
-use std::path::PathBuf;
-use std::process::{Command, Output};
+#[cfg(target_os = "linux")]
+use std::process::Command;
 
-use cubrace_assets::{LoadOptions, MapRef};
+use cubrace_assets::MapRef;
 use cubrace_core::map::{LevelImage, limits};
-use cubrace_native::maps::{self, TrackedMap};
-use image::{ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
+#[cfg(target_os = "linux")]
+use image::RgbImage;
+use image::{ImageFormat, Rgba, RgbaImage};
 use serde_json::{Value, json};
+
+use crate::map_project::{Project, assert_contains_all, expect_error};
 
 const HEADER: &str = "NO ./tex/wall.png\nSO ./tex/wall.png\nWE ./tex/wall.png\nEA ./tex/wall.png\nF 1,2,3\nC 4,5,6\n";
 const COURSE: &str = "11111111\n1E0K0DG1\n11111111\n";
-
-/// A student's project: `tex/wall.png`, and a folder of maps beside it.
-struct Project(tempfile::TempDir);
-
-impl Project {
-    fn new() -> Self {
-        let project = Self(tempfile::tempdir().unwrap());
-        for folder in ["tex", "maps"] {
-            fs::create_dir(project.path(folder)).unwrap();
-        }
-        project.write_texture("wall.png", 4, ImageFormat::Png);
-        project
-    }
-
-    fn path(&self, file: &str) -> PathBuf {
-        self.0.path().join(file)
-    }
-
-    fn write(&self, file: &str, contents: impl AsRef<[u8]>) -> &Self {
-        fs::write(self.path(file), contents).unwrap();
-        self
-    }
-
-    fn write_texture(&self, name: &str, side: u32, format: ImageFormat) {
-        let image = RgbImage::from_pixel(side, side, Rgb([200, 100, 50]));
-        image
-            .save_with_format(self.path("tex").join(name), format)
-            .unwrap();
-    }
-
-    fn server(&self, arguments: &[&str]) -> Output {
-        Command::new(env!("CARGO_BIN_EXE_server"))
-            .current_dir(self.0.path())
-            .args(arguments)
-            .output()
-            .unwrap()
-    }
-
-    /// Saves `map`, and returns what `server check --json` says of it.
-    fn check(&self, map: &str, options: &[&str]) -> Value {
-        let output = self
-            .write("maps/a.cub", map)
-            .server(&[&["check", "--json", "maps/a.cub"], options].concat());
-        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert_eq!(
-            output.status.code(),
-            Some(if report["ok"] == true { 0 } else { 1 })
-        );
-        report
-    }
-
-    fn load(&self, map: &str) -> TrackedMap {
-        let source = MapRef::File(self.write("maps/a.cub", map).path("maps/a.cub"));
-        maps::load(&source, &LoadOptions::default(), &cubrace::BUNDLE)
-            .unwrap_or_else(|error| panic!("{error}"))
-    }
-}
-
-/// Asserts that the program failed with an error, and returns its standard error.
-fn expect_error(output: &Output) -> String {
-    let text = String::from_utf8(output.stderr.clone()).unwrap();
-    assert!(
-        output.status.code() == Some(1) && text.starts_with("Error\n"),
-        "{output:?}"
-    );
-    text
-}
-
-#[track_caller]
-fn assert_contains_all(text: &str, parts: &[&str]) {
-    assert!(
-        parts.iter().all(|part| text.contains(part)),
-        "expected {parts:?} in:\n{text}"
-    );
-}
 
 #[test]
 fn a_good_map_gets_its_facts_and_a_par() {
@@ -419,52 +347,6 @@ fn a_plot_shows_the_route_or_the_leak() {
         "maps/a.cub",
     ]));
     assert_eq!(fs::read(project.path("b.cub")).unwrap(), b"mine");
-}
-
-#[test]
-fn a_printed_maze_is_the_maze_of_that_name() {
-    let project = Project::new();
-    let printed = String::from_utf8(
-        project
-            .server(&["maze", "--seed", "7", "--size", "30x21"])
-            .stdout,
-    )
-    .unwrap();
-    let sources = maps::expand("maze:7:30x21".as_ref(), &cubrace::BUNDLE).unwrap();
-    let named = maps::load(&sources[0], &LoadOptions::default(), &cubrace::BUNDLE).unwrap();
-    assert_eq!(
-        (named.name.as_str(), &named.level),
-        ("maze:7:30x21", &project.load(&printed).level)
-    );
-
-    let with_keys = String::from_utf8(
-        project
-            .server(&["maze", "--seed", "7", "--keys", "8"])
-            .stdout,
-    )
-    .unwrap();
-    assert_eq!(project.check(&with_keys, &[])["keys"], 8);
-    assert_contains_all(
-        &expect_error(&project.server(&["check", "maze:7:4x4"])),
-        &["sides from 5"],
-    );
-}
-
-#[test]
-fn every_theme_of_a_maze_has_its_art() {
-    let project = Project::new();
-    for seed in 0..12 {
-        let maze = project.server(&[
-            "maze",
-            "--seed",
-            &seed.to_string(),
-            "--size",
-            "15x15",
-            "--keys",
-            "8",
-        ]);
-        project.load(&String::from_utf8(maze.stdout).unwrap());
-    }
 }
 
 #[cfg(target_os = "linux")]

@@ -14,6 +14,8 @@ mod hosting;
 mod images;
 mod joining;
 mod limits;
+mod map_project;
+mod maze;
 mod network;
 mod programs;
 mod projects;
