@@ -106,6 +106,7 @@ impl RoomTask {
 
     /// None if no map loads.
     async fn open(manager: Arc<RoomManager>, name: String) -> Option<Self> {
+        manager.history.lock().note_opened(&name);
         let mut saved = manager.closed_rooms.lock().take(&name);
         if saved.series.is_none() {
             saved.series = load_series(&manager, &name).await;
@@ -320,11 +321,11 @@ impl RoomTask {
     }
 
     fn note_event(&self, event: &RoomEvent) {
-        if let RoomEvent::Results { results, .. } = event {
+        if let RoomEvent::Results { map, results } = event {
             self.manager
                 .history
                 .lock()
-                .add(&self.name, self.room.course(), results);
+                .add(&self.name, map, self.room.course().digest, results);
         }
         self.manager.metrics.note_event(event);
         log_event(&self.name, event, self.manager.config.json_output.clone());
