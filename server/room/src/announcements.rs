@@ -19,9 +19,10 @@ use crate::{Room, RoomOutput, Series};
 const ROSTER_INTERVAL_TICKS: u64 = seconds(1) / 6;
 const STANDINGS_INTERVAL_TICKS: u64 = seconds(1);
 const LEADERS_SHOWN: usize = 10;
-/// Spans are batched. They are learnt of no more often than this.
+/// How often spans are sent. Inputs, from which they come, arrive no more often.
 const SPANS_INTERVAL_TICKS: u64 = TICKS_PER_INPUT_PACKET;
-/// A client goes on asking for its timeline until that arrives, so most of its requests are stale.
+/// The least time between corrections of one timeline. A client goes on asking until one arrives, so
+/// most of its requests are stale.
 const TIMELINE_INTERVAL_TICKS: u64 = seconds(1) / 2;
 
 impl Room {

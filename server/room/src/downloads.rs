@@ -93,17 +93,17 @@ impl Room {
         let under_way = connections
             .filter(|connection| connection.download.is_prefetching(self.now))
             .count();
-        let mut allowance = match self.phase {
+        let mut offers_left = match self.phase {
             Phase::Lobby(_) | Phase::Racing(_) => MAX_PREFETCHES.saturating_sub(under_way),
             Phase::Verifying(_) | Phase::Intermission { .. } => usize::MAX,
         };
         for seat in self.roster.iter_mut() {
-            if allowance > 0
+            if offers_left > 0
                 && let Some(connection) = seat.connection_mut()
                 && connection.has_level
                 && connection.download.offer_of(level.digest).is_none()
             {
-                allowance -= 1;
+                offers_left -= 1;
                 connection.download.offer = Some(Offer {
                     course: course.clone(),
                     fetches: 0,

@@ -9,6 +9,7 @@ use crate::race::ServerRace;
 /// The field is looked at once in so many ticks. Nobody gets from one cell past the next in that time.
 const SAMPLE_INTERVAL_TICKS: u64 = 4;
 
+/// The cells that racers have entered.
 #[derive(Default)]
 pub(crate) struct Exploration {
     /// In the order in which they were first entered.

@@ -83,7 +83,8 @@ impl Search {
             return;
         }
         let middle = items.len() / 2;
-        let (low, high) = (&items[..middle], &items[middle + 1..]);
+        let low = &items[..middle];
+        let high = &items[middle + 1..];
         let gap = i64::from(axis.of(self.centre)) - i64::from(axis.of(items[middle].0));
         let (near, far) = if gap < 0 { (low, high) } else { (high, low) };
         self.visit(near, axis.other());

@@ -21,7 +21,7 @@ const COUNTS_INTERVAL_TICKS: u64 = seconds(1) / 6;
 /// Time for word of the start to cross a good link. Whoever hears of it later starts behind the
 /// race's clock, and loses nothing.
 const MIN_COUNTDOWN_TICKS: u64 = seconds(1) / 4;
-/// A restart is meant to feel instant, but leaves time to get a finger back on the keys.
+/// The countdown of a solo restart: almost instant, but with time to get a finger back on the keys.
 const SOLO_RESTART_TICKS: u64 = seconds(1) / 2;
 
 impl Room {
@@ -50,10 +50,10 @@ impl Room {
             && loaded == present
             && (ready == present || present == 1)
             && !self.awaits_contenders();
-        let is_ordered = self.is_start_ordered && (loaded > 0 || present == 0);
+        let is_requested = self.is_start_requested && (loaded > 0 || present == 0);
         // Bots race only for someone, who may be a spectator.
         let can_race = loaded + bots > 0 && self.roster.iter().any(Seat::has_level);
-        if can_race && (is_agreed || is_ordered || is_time_up) {
+        if can_race && (is_agreed || is_requested || is_time_up) {
             self.start_countdown();
             return;
         }
@@ -91,27 +91,31 @@ impl Room {
         })
     }
 
-    /// When the lobby stops waiting. It counts from when someone was first ready to start.
+    /// Starts or stops the ready timer, and returns when the lobby stops waiting.
     fn update_lobby_deadline(
         &mut self,
         is_anyone_ready: bool,
         is_anyone_downloading: bool,
     ) -> Option<Tick> {
-        self.ready_since = is_anyone_ready.then(|| self.ready_since.unwrap_or(self.now));
+        if !is_anyone_ready {
+            self.ready_since = None;
+            return None;
+        }
+        let ready_since = *self.ready_since.get_or_insert(self.now);
         let timeout = if is_anyone_downloading {
             DOWNLOAD_TIMEOUT_TICKS
         } else {
             READY_TIMEOUT_TICKS
         };
-        Some(self.ready_since? + timeout)
+        Some(ready_since + timeout)
     }
 
     fn start_countdown(&mut self) {
         let countdown = self.settings.countdown_ticks;
-        let is_ordered = std::mem::take(&mut self.is_start_ordered);
+        let is_requested = std::mem::take(&mut self.is_start_requested);
         let wait = if !self.settings.lockstep {
             countdown.max(MIN_COUNTDOWN_TICKS)
-        } else if is_ordered {
+        } else if is_requested {
             countdown.min(SOLO_RESTART_TICKS)
         } else {
             countdown

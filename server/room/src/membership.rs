@@ -63,7 +63,7 @@ impl Room {
         self.output
             .push(RoomOutput::Log(RoomEvent::Join(seat.profile.clone())));
         self.welcome(id, token);
-        self.introduce_round(id);
+        self.send_round(id);
         Ok(id)
     }
 
@@ -82,7 +82,7 @@ impl Room {
                 ServerMessage::Results(results.clone()),
             ));
         }
-        self.introduce_round(id);
+        self.send_round(id);
     }
 
     /// Notes that a member's connection has failed. Their seat is kept for a while.
@@ -103,7 +103,7 @@ impl Room {
         }
     }
 
-    /// Returns whether there was such a seat.
+    /// Takes a member out of the race and the roster. Returns whether there was such a seat.
     fn free_seat(&mut self, id: RacerId) -> bool {
         self.set_presence(id, Presence::Out);
         let Some(seat) = self.roster.remove(id) else {
@@ -170,14 +170,14 @@ impl Room {
     }
 
     /// Tells a member of the current round and its lobby, and has their ghosts sent.
-    pub(crate) fn introduce_round(&mut self, id: RacerId) {
+    pub(crate) fn send_round(&mut self, id: RacerId) {
         self.output
             .push(RoomOutput::Message(id, self.round_message()));
         if let Phase::Lobby(status) = self.phase {
             self.output
                 .push(RoomOutput::Message(id, ServerMessage::Lobby(status)));
         }
-        self.introduce_vote(id);
+        self.send_ballot(id);
         if let Some(seat) = self.roster.get(id)
             && seat.profile.driver == DriverKind::Person
             && !seat.is_spectator

@@ -74,7 +74,7 @@ impl Room {
     pub fn apply_command(&mut self, command: HostCommand) {
         match command {
             HostCommand::Hold(is_held) => self.is_held = is_held,
-            HostCommand::NewSeries(format) => self.order_series(format),
+            HostCommand::NewSeries(format) => self.request_series(format),
             HostCommand::OfferVote(offers_vote) => {
                 self.settings.offers_vote = offers_vote;
                 self.broadcast(ServerMessage::OffersVote(offers_vote));
@@ -84,7 +84,7 @@ impl Room {
             HostCommand::Ban(id) => self.ban(id),
             HostCommand::Start => {
                 if !matches!(self.phase, Phase::Racing(_)) {
-                    self.is_start_ordered = true;
+                    self.is_start_requested = true;
                 }
             }
             HostCommand::Skip => self.skip(),

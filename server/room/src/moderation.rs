@@ -12,7 +12,7 @@ use crate::{Room, RoomOutput};
 /// Who may not chat, and whose lines are on the members' screens.
 #[derive(Default)]
 pub(crate) struct Moderation {
-    /// By key, so that leaving and coming back does not lift it.
+    /// The keys that are muted. Leaving and coming back does not lift a mute.
     muted: HashSet<Digest>,
     /// The seat and the key of each recent line, oldest first.
     authors: VecDeque<(RacerId, Digest)>,

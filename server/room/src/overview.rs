@@ -202,17 +202,17 @@ impl Room {
             let is_below_cut = knockout
                 .as_ref()
                 .is_some_and(|(survivors, places)| places[placing.racer] > Some(*survivors));
-            let row = FieldRow {
+            FieldRow {
                 place: Some(placing.place),
                 time: placing.time,
                 flags: slot.timeline.racer.flags,
                 is_below_cut,
                 pose: slot.is_visible().then(|| slot.playout.pose()),
                 ..self.participant_row(&slot.participant)
-            };
-            (!slot.participant.is_banned).then_some(row)
+            }
         };
-        let field = placings.iter().filter_map(row).collect();
+        let is_listed = |placing: &&Placing| !race.slots[placing.racer].participant.is_banned;
+        let field = placings.iter().filter(is_listed).map(row).collect();
         (field, knockout.map(|(survivors, _)| survivors))
     }
 

@@ -1,3 +1,5 @@
+//! What a playlist is made from.
+
 use std::ffi::OsString;
 use std::fmt;
 use std::sync::Arc;

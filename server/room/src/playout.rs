@@ -17,6 +17,7 @@ const SUBTICKS: u64 = 32;
 /// What is kept in the buffer, to last until the next packet.
 const RESERVE_TICKS: u64 = RIVAL_DELAY_TICKS + 1;
 
+/// One racer's buffered poses, and the position in them that is being shown.
 pub(crate) struct Playout {
     /// A pose for each tick from `tick` on. It is never empty.
     poses: VecDeque<(Point, Heading)>,

@@ -19,7 +19,7 @@ use crate::{Participant, RoomOutput};
 
 /// Nobody waits for a racer who has touched nothing for this long.
 const IDLE_TICKS: u64 = seconds(20);
-/// More events than can be in flight when a connection fails.
+/// The events kept for a reconnect: more than can be in flight when a connection fails.
 const MAX_RECENT_EVENTS: usize = 32;
 /// A racer who is behind is stepped at most this many times in a tick, which bounds its cost.
 const MAX_CATCH_UP_STEPS: usize = 16;
@@ -32,9 +32,11 @@ pub(crate) struct RacerSlot {
     /// than the race.
     pub origin: Tick,
     /// In time attack, their fastest finish so far.
-    pub best_try: Option<Box<(Timeline, RunRecorder)>>,
+    pub best_try: Option<Box<FinishedTry>>,
     source: InputSource,
     pub presence: Presence,
+    /// Counts the restarts of their timeline, by a new try or after a freeze. Inputs from an earlier
+    /// stint are ignored.
     pub stint: StintId,
     /// Whether they have fallen more than the window behind. They stay so until they are heard from.
     pub is_frozen: bool,
@@ -45,6 +47,12 @@ pub(crate) struct RacerSlot {
     /// Their place, once they have finished and it is final.
     pub place: Option<u32>,
     last_active: Tick,
+}
+
+/// A try in time attack, as it stood at the goal.
+pub(crate) struct FinishedTry {
+    pub timeline: Timeline,
+    pub recorder: RunRecorder,
 }
 
 /// Where a racer's inputs come from.
@@ -134,7 +142,7 @@ impl RacerSlot {
     /// The racer as they are ranked: at the end of their best try, or else as they are now.
     pub fn ranked_racer(&self) -> &Racer {
         match &self.best_try {
-            Some(best) => &best.0.racer,
+            Some(best) => &best.timeline.racer,
             None => &self.timeline.racer,
         }
     }
@@ -143,7 +151,7 @@ impl RacerSlot {
         matches!(self.source, InputSource::Bot(_))
     }
 
-    /// Someone who is out stays out.
+    /// Sets their presence, unless they are out, which is final.
     pub fn set_presence(&mut self, presence: Presence, clock: Tick) {
         if self.presence != Presence::Out {
             self.presence = presence;
@@ -195,7 +203,7 @@ impl RacerSlot {
                 .record_absence(now.since(self.timeline.tick()));
             self.timeline.skip_to(map, now);
             self.playout = Playout::starting_at(self.race_tick(), &self.timeline.racer.body);
-            self.stint.0 += 1;
+            self.stint.0 = self.stint.0.wrapping_add(1);
             self.is_frozen = false;
         } else if packet.stint == self.stint {
             queue.accept(packet.first_tick, &packet.inputs, now);

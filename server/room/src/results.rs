@@ -25,7 +25,7 @@ impl Room {
             return;
         };
         let race = race.clone();
-        self.roster.show_series();
+        self.roster.sync_with_series();
 
         let standing = |placing: &Placing| {
             let participant = &race.participants[placing.racer];

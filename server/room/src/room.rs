@@ -31,12 +31,12 @@ pub struct Room {
     /// Whether the lobby waits for the host or an admin to start the race.
     pub(crate) is_held: bool,
     /// Whether to go on as soon as possible, without waiting for anyone to be ready.
-    pub(crate) is_start_ordered: bool,
+    pub(crate) is_start_requested: bool,
     /// Since when the lobby has been open, with someone ready.
     pub(crate) ready_since: Option<Tick>,
     /// The latest results, for anyone who was away when they were announced.
     pub(crate) last_results: Option<Arc<RaceResults>>,
-    /// The format of a series that has been ordered, and begins with the next round.
+    /// The format of a series that has been requested, and begins with the next round.
     pub(crate) next_format: Option<SeriesFormat>,
     /// Whether the room has reopened in the middle of a series, and is yet to race.
     pub(crate) is_resuming_series: bool,
@@ -101,7 +101,7 @@ impl Room {
             round: RoundId(1),
             phase: Phase::Lobby(LobbyStatus::default()),
             is_held: saved.is_held,
-            is_start_ordered: false,
+            is_start_requested: false,
             ready_since: None,
             last_results: None,
             next_format: None,

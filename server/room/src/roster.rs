@@ -89,7 +89,7 @@ impl Roster {
         self.seats.entry(id).or_insert(seat)
     }
 
-    /// Whose points a newcomer has. If several clients have their key, the name tells them apart.
+    /// A newcomer's id in the series. If several clients have their key, the name tells them apart.
     fn entrant_for(&self, key: Digest, name: &str) -> EntrantId {
         // After a crash, a racer may be back in a new seat before the old one is freed.
         let is_their_old_seat = |seat: &Seat| seat.is_away() && seat.profile.name == name;
@@ -121,12 +121,12 @@ impl Roster {
     /// The name, with a number after it if it looks like another member's.
     fn unused_name(&self, wanted: &str) -> String {
         let wanted = names::normalise_name(wanted);
-        let taken: HashSet<&String> = self.iter().flat_map(|seat| &seat.appearances).collect();
+        let taken: HashSet<&String> = self.iter().flat_map(|seat| &seat.name_skeletons).collect();
         let mut name = wanted.clone();
         let mut number = 1;
         while names::skeletons(&name)
             .iter()
-            .any(|appearance| taken.contains(appearance))
+            .any(|skeleton| taken.contains(skeleton))
         {
             number += 1;
             let suffix = format!(" {number}");
@@ -219,8 +219,8 @@ impl Roster {
         }
     }
 
-    /// Brings what the seats show into line with the series.
-    pub fn show_series(&mut self) {
+    /// Copies each seat's points and knockout state from the series, for the next announcement.
+    pub fn sync_with_series(&mut self) {
         for seat in self.seats.values_mut() {
             let points = self.series.points_of(seat.entrant);
             let is_out = self.series.is_out(seat.entrant);

@@ -73,7 +73,7 @@ impl Room {
 
     /// Races the same map again. A time that has been set is saved first.
     pub(crate) fn restart(&mut self) {
-        self.is_start_ordered = true;
+        self.is_start_requested = true;
         self.rotation.request_repeat();
         match &self.phase {
             Phase::Racing(race) if race.has_finisher() => self.end_race(),
@@ -95,7 +95,7 @@ impl Room {
         let mut racers = self.roster.connected_racers().peekable();
         let is_everyone_ready = racers.peek().is_some() && racers.all(|seat| seat.is_ready);
         let is_time_up = self.now >= until && !self.settings.lockstep;
-        let is_over = self.is_start_ordered || is_everyone_ready || is_time_up;
+        let is_over = self.is_start_requested || is_everyone_ready || is_time_up;
         drop(racers);
         if is_over {
             self.close_vote();
@@ -105,21 +105,21 @@ impl Room {
         }
     }
 
-    /// Has a new series begin: at once in the lobby, and otherwise with the next round.
-    pub(crate) fn order_series(&mut self, format: SeriesFormat) {
+    /// Begins a new series: at once in the lobby, and otherwise with the next round.
+    pub(crate) fn request_series(&mut self, format: SeriesFormat) {
         self.next_format = Some(format);
         if matches!(self.phase, Phase::Lobby(_)) {
             self.open_round(Phase::Lobby(LobbyStatus::default()));
         }
     }
 
-    /// Begins a series if one has been ordered, or the last is over.
+    /// Begins a series if one has been requested, or the last is over.
     pub(crate) fn begin_series_if_due(&mut self) {
         let series = &self.roster.series;
         let repeat = series.is_over.then_some(series.format);
         if let Some(format) = self.next_format.take().or(repeat) {
             self.roster.series = Series::new(format);
-            self.roster.show_series();
+            self.roster.sync_with_series();
         }
     }
 
@@ -134,7 +134,7 @@ impl Room {
         self.output.push(RoomOutput::RoundOpened);
         self.roster.begin_round();
         for id in self.roster.connected_ids() {
-            self.introduce_round(id);
+            self.send_round(id);
         }
     }
 

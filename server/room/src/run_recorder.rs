@@ -13,9 +13,10 @@ pub(crate) fn change_limit(racers: usize) -> usize {
     (Recording::MAX_CHANGES / racers.max(1)).max(MIN_CHANGES_EACH)
 }
 
+/// Records one racer's inputs, until they pass the limit.
 #[derive(Clone)]
 pub(crate) struct RunRecorder {
-    /// It is emptied on passing the limit.
+    /// The run so far. It is emptied on passing the limit.
     pub run: RecordedRacer,
     pub is_complete: bool,
 }

@@ -14,15 +14,15 @@ use crate::EntrantId;
 use crate::downloads::DownloadState;
 use crate::rate_limiter::RateLimiter;
 
-/// Five lines at once, then one every two seconds.
+/// The limit on chat: five lines at once, then one every two seconds.
 const CHAT_LIMIT: RateLimiter = RateLimiter::new(5, seconds(2));
 
 /// A member's place in a room. It outlasts their connection.
 pub(crate) struct Seat {
     pub id: RacerId,
     pub profile: RacerProfile,
-    /// What their name looks like. See [`names::skeletons`].
-    pub appearances: [String; 2],
+    /// The forms by which lookalike names are detected. See [`names::skeletons`].
+    pub name_skeletons: [String; 2],
     pub entrant: EntrantId,
     /// What they must show to get the seat back. None for a bot.
     pub token: Option<ReconnectToken>,
@@ -63,7 +63,7 @@ impl Seat {
     pub fn new(id: RacerId, profile: RacerProfile, entrant: EntrantId, occupant: Occupant) -> Self {
         Self {
             id,
-            appearances: names::skeletons(&profile.name),
+            name_skeletons: names::skeletons(&profile.name),
             profile,
             entrant,
             token: None,
@@ -156,7 +156,7 @@ pub(crate) struct SeatConnection {
     /// The live standings that it was last sent.
     pub last_standings: LiveStandings,
     pub snapshot_writer: SnapshotWriter,
-    /// It wraps round, as does `packets_received`. The client measures loss by the two.
+    /// A wrapping count, as is `packets_received`. The client measures loss by the two.
     pub snapshots_sent: u8,
     packets_received: u8,
     /// The sequence number of the newest input packet, and when it arrived.

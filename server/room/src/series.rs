@@ -11,10 +11,10 @@ use cubrace_core::time::Millis;
 
 use crate::Participant;
 
-/// Four full rooms. Anyone who comes after so many is unranked until the next series.
+/// The most entrants: four full rooms. Anyone who comes after so many is unranked until the next series.
 const MAX_ENTRANTS: usize = 4096;
 
-/// Whose points are whose. They follow a racer's key, so that they outlast a seat.
+/// Identifies a racer within a series. It holds their key, so that their points outlast a seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EntrantId {
     pub key: Digest,

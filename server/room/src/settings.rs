@@ -1,3 +1,5 @@
+//! A room's settings, and their defaults.
+
 use cubrace_core::mode::SeriesFormat;
 use cubrace_core::time::seconds;
 

@@ -98,11 +98,11 @@ impl<'a> SnapshotBuilder<'a> {
         find(seat.watching).or_else(|| find(None)).or(seat.slot)
     }
 
-    /// None for a member who is not connected.
+    /// A member's view of the race. It updates their nearest rivals. None if they are not connected.
     fn build_for(&self, seat: &mut Seat, now: Tick) -> Option<RaceSnapshot> {
         let slots = &self.race.slots;
         let subject = self.subject_for(seat);
-        let watched = subject.filter(|_| subject != seat.slot);
+        let watched = if subject == seat.slot { None } else { subject };
         let confirmation = seat.slot.and_then(|own| slots[own].confirmation());
         let is_due = seat.has_turn(now, NEAREST_INTERVAL_TICKS);
 

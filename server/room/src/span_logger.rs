@@ -1,4 +1,4 @@
-//! Which openings and pulls are worth sharing.
+//! Which door openings and lever pulls are logged as spans, for rivals to share.
 
 use std::collections::BTreeSet;
 

@@ -43,7 +43,7 @@ pub enum RunKind {
 pub struct Participant {
     pub id: RacerId,
     pub profile: RacerProfile,
-    /// Its key is the fingerprint of their identity, which owns their records.
+    /// Their id in the series. Its key owns their records.
     pub entrant: EntrantId,
     /// Whether they were banned during the race, and so are unranked.
     pub is_banned: bool,
@@ -63,7 +63,7 @@ pub struct RaceVerdicts {
 }
 
 impl FinishedRace {
-    /// Best first.
+    /// The placings, best first.
     pub fn placings(&self) -> &[Placing] {
         &self.recording.placings
     }

@@ -68,7 +68,7 @@ impl Room {
     }
 
     /// Tells a member who has just connected of the vote, if one is open.
-    pub(crate) fn introduce_vote(&mut self, id: RacerId) {
+    pub(crate) fn send_ballot(&mut self, id: RacerId) {
         if let Some(vote) = &self.vote {
             let messages = [
                 ServerMessage::Ballot(vote.ballot.clone()),

@@ -1,3 +1,5 @@
+//! A server's settings, and their defaults.
+
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;

@@ -76,10 +76,12 @@ impl Server {
         bundle: &'static AssetBundle,
     ) -> Result<Self, StartError> {
         let kind = options.kind;
-        let source = match kind {
-            _ if !options.maps.is_empty() => PlaylistSource::Given(options.maps),
-            ServerKind::Solo => PlaylistSource::Campaign,
-            ServerKind::Hosted | ServerKind::Dedicated => PlaylistSource::Rotation,
+        let source = if !options.maps.is_empty() {
+            PlaylistSource::Given(options.maps)
+        } else if kind == ServerKind::Solo {
+            PlaylistSource::Campaign
+        } else {
+            PlaylistSource::Rotation
         };
         let playlist = Playlist::new(
             source,

@@ -14,7 +14,8 @@ use crate::racer_slot::{InputSource, Presence, RacerSlot};
 use crate::roster::Roster;
 use crate::seat::{Occupant, Seat};
 
-/// Those in the room, and finishers who have left. Anyone past this waits for the next race.
+/// The most racers in one race: those in the room, and finishers who have left. Anyone past this waits
+/// for the next.
 const MAX_SLOTS: usize = 8192;
 /// For this long, someone who was in the room at the start still begins at tick zero. It leaves them
 /// some of their window.

@@ -16,11 +16,13 @@ use crate::racer_slot::RacerSlot;
 use crate::roster::Roster;
 use crate::{FinishedRace, RoomOutput, RoomSettings, RunKind, Series};
 
-const MIN_TIME_LIMIT: u64 = seconds(300);
+/// A race that nobody finishes ends at the later of this and [`TIME_LIMIT_IN_PARS`] times its par.
+const MIN_TIME_LIMIT_TICKS: u64 = seconds(300);
 const TIME_LIMIT_IN_PARS: u64 = 5;
 
 impl ServerRace {
-    /// Someone alone has no time limit. When a rival comes, they still get a grace period's warning.
+    /// Sets or clears the deadline of a race that nobody has finished. Someone alone has none. When a
+    /// rival comes, they still get a grace period's warning.
     pub(super) fn update_time_limit(
         &mut self,
         course: &Course,
@@ -36,13 +38,13 @@ impl ServerRace {
             let par_limit = course
                 .par
                 .map_or(0, |par| TIME_LIMIT_IN_PARS * par.to_ticks());
-            let limit = Tick(par_limit.max(MIN_TIME_LIMIT));
+            let limit = Tick(par_limit.max(MIN_TIME_LIMIT_TICKS));
             self.deadline = Some(limit.max(self.clock + settings.grace_ticks));
         }
     }
 
     /// Notes a finisher's time, and starts the grace period if they are the first who counts.
-    pub(super) fn note_finish(&mut self, index: usize, settings: &RoomSettings) {
+    pub(super) fn handle_finish(&mut self, index: usize, settings: &RoomSettings) {
         let finisher = &self.slots[index];
         let Some(time) = finisher.timeline.racer.finish_time else {
             return;
@@ -138,7 +140,7 @@ impl ServerRace {
         let mut length = Tick(0);
         for (index, slot) in std::mem::take(&mut self.slots).into_iter().enumerate() {
             let (timeline, recorder) = match slot.best_try {
-                Some(best) => *best,
+                Some(best) => (best.timeline, best.recorder),
                 None => (slot.timeline, slot.recorder),
             };
             if !recorder.is_complete {
@@ -172,7 +174,7 @@ impl ServerRace {
     }
 }
 
-/// A run that cannot be checked alone is clean only if no rival's span ever reached it.
+/// The kind of a run whose inputs were not kept. It is clean only if no rival's span ever reached it.
 fn kind_without_inputs(timeline: &Timeline, log: &SpanLog) -> RunKind {
     let seen = &log.spans()[..usize::from(timeline.spans_seen)];
     if seen.iter().all(|span| span.racer == timeline.index) {

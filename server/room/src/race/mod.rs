@@ -3,6 +3,9 @@
 //! The race has a clock, and each racer a timeline that is stepped when their inputs come. A timeline
 //! may trail the clock by a window, and is never ahead of it. So a late input is waited for, and
 //! never guessed.
+//!
+//! Timelines affect each other only through spans: a door that one racer opens, or a lever that they
+//! pull, is logged with its tick, and applied to each rival's timeline once their inputs have seen it.
 
 mod admission;
 mod ending;
@@ -236,12 +239,12 @@ impl ServerRace {
         }
         if self.is_time_attack() {
             for index in finishers {
-                self.note_try(index, output);
+                self.handle_finished_try(index, output);
             }
             self.restart_finished_bots(course.map());
         } else {
             for index in finishers {
-                self.note_finish(index, settings);
+                self.handle_finish(index, settings);
             }
         }
     }

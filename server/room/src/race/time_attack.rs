@@ -12,7 +12,7 @@ use cubrace_core::standings::DriverKind;
 
 use super::ServerRace;
 use crate::RoomOutput;
-use crate::racer_slot::Presence;
+use crate::racer_slot::{FinishedTry, Presence};
 
 impl ServerRace {
     pub fn is_time_attack(&self) -> bool {
@@ -42,7 +42,7 @@ impl ServerRace {
     }
 
     /// Tells a finisher where their time stands among the others' best, and keeps it if it is their own.
-    pub(super) fn note_try(&mut self, index: usize, output: &mut Vec<RoomOutput>) {
+    pub(super) fn handle_finished_try(&mut self, index: usize, output: &mut Vec<RoomOutput>) {
         let slot = &mut self.slots[index];
         let Some(time) = slot.timeline.racer.finish_time else {
             return;
@@ -50,7 +50,7 @@ impl ServerRace {
         let old_best = slot
             .best_try
             .as_ref()
-            .and_then(|best| best.0.racer.finish_time);
+            .and_then(|best| best.timeline.racer.finish_time);
         let times = &mut self.finish_times;
         if let Some(old_best) = old_best {
             times.remove(times.partition_point(|&other| other < old_best));
@@ -68,7 +68,10 @@ impl ServerRace {
         if Some(best) == old_best {
             return;
         }
-        slot.best_try = Some(Box::new((slot.timeline.clone(), slot.recorder.clone())));
+        slot.best_try = Some(Box::new(FinishedTry {
+            timeline: slot.timeline.clone(),
+            recorder: slot.recorder.clone(),
+        }));
         let profile = &slot.participant.profile;
         if profile.driver == DriverKind::Person && time <= GhostRecording::MAX_TIME {
             let ghost = GhostRecording {

@@ -69,7 +69,7 @@ async fn ban_for(
     }
     ensure!(
         who.is_key(),
-        "nobody here answers to {who}. For someone who has left, give a key from `server records`"
+        "nobody here matches {who}. For someone who has left, give a key from `server records`"
     );
     // Only the start of a key was given, and the records may have the rest.
     let records = record_search::find(&manager.config.data_dir, who).await?;
@@ -89,7 +89,7 @@ fn lift(bans: &mut BanList, who: &RacerSelector) -> anyhow::Result<String> {
     let lifted = who.select(&bans.entries);
     ensure!(
         !lifted.is_empty(),
-        "no ban answers to {who}. See `server admin list`"
+        "no ban matches {who}. See `server admin list`"
     );
     bans.entries.retain(|ban| !lifted.contains(ban));
     let mut message = format!("Lifted {}.", pluralise(lifted.len(), "ban"));

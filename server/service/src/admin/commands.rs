@@ -80,7 +80,7 @@ async fn select_present(
     let selected = who.select_racers(&racers::list(manager, room).await)?;
     ensure!(
         !selected.is_empty(),
-        "nobody here answers to {who}. See `server admin list`"
+        "nobody here matches {who}. See `server admin list`"
     );
     Ok(selected)
 }

@@ -18,7 +18,7 @@ pub struct AdminRequest {
 
 impl AdminRequest {
     /// The most bytes in an encoded request: enough for the longest path.
-    pub const LIMIT: usize = 8 << 10;
+    pub const MAX_BYTES: usize = 8 << 10;
 }
 
 /// What an admin asks for. Each `who` is a name, the start of a key, or an address.

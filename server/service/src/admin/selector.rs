@@ -75,7 +75,7 @@ impl RacerSelector {
         let is_one_person = selected.iter().all(|racer| racer.key == selected[0].key);
         ensure!(
             is_one_person || self.address().is_some(),
-            "more than one racer answers to {self}. Give a key from `server admin list`"
+            "more than one racer matches {self}. Give a key from `server admin list`"
         );
         Ok(selected)
     }

@@ -4,15 +4,15 @@ use std::io;
 use std::path::Path;
 
 use anyhow::ensure;
-use cubrace_native::net::Identity;
+use cubrace_native::net::{self, Identity};
 use cubrace_native::{files, locks};
 use tempfile::TempDir;
 
 use crate::admin::{BANS_FILE, BanList, address_file};
 use crate::records;
 
-pub const SERVER_IDENTITY: &str = "server.identity";
-pub const RACER_IDENTITY: &str = "racer.identity";
+pub const SERVER_IDENTITY: &str = net::SERVER_IDENTITY_FILE;
+pub const RACER_IDENTITY: &str = net::RACER_IDENTITY_FILE;
 pub const RECORDS_WAL: &str = "records.sqlite-wal";
 /// The start of the name of a folder in which a restore keeps the files that it replaced.
 pub const REPLACED_PREFIX: &str = "before-restore-";

@@ -151,9 +151,9 @@ impl AdminArgs {
             room: self.room,
         });
         ensure!(
-            request.len() <= AdminRequest::LIMIT,
+            request.len() <= AdminRequest::MAX_BYTES,
             "the command is longer than {} KiB",
-            AdminRequest::LIMIT >> 10
+            AdminRequest::MAX_BYTES >> 10
         );
         let Ok(identity) = Identity::load_server(data) else {
             bail!(

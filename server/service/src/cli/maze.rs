@@ -7,6 +7,7 @@ use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
 use cubrace_core::maze::{MAX_KEYS, MazeSize, MazeSpec};
 use cubrace_native::maps;
+use cubrace_native::program::ignore_broken_pipe;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  server maze --seed 7 --size 61x41 --keys 4 > seven.cub")]
@@ -39,12 +40,8 @@ impl MazeArgs {
                 maze.keys
             );
         }
-        // A broken pipe means that the reader has seen enough, as with `head`.
-        if let Err(error) = io::stdout().write_all(maze.text.as_bytes())
-            && error.kind() != io::ErrorKind::BrokenPipe
-        {
-            return Err(error).context("the maze cannot be written");
-        }
+        ignore_broken_pipe(io::stdout().write_all(maze.text.as_bytes()))
+            .context("the maze cannot be written")?;
         Ok(ExitCode::SUCCESS)
     }
 }

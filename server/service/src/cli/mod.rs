@@ -7,6 +7,7 @@ mod check;
 mod first_release;
 mod locator;
 mod maze;
+mod output_folder;
 mod pack;
 mod records;
 mod results;

@@ -1,17 +1,18 @@
 //! `server pack`: writes a map and its images into a folder that opens anywhere.
 
 use std::ffi::OsString;
-use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::bail;
 use cubrace_assets::bundle::AssetBundle;
-use cubrace_assets::{MapRef, PackedFile, printable_path};
+use cubrace_assets::{MapRef, printable_path};
 use cubrace_core::text::pluralise;
 use cubrace_native::maps::{self, MapArgs};
 use cubrace_native::program;
+
+use super::output_folder;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -39,17 +40,12 @@ impl PackArgs {
         };
         let loaded = maps::load(source, &self.map_args.load_options(), bundle)?;
         let files = cubrace_assets::pack(&stem_of(source), &loaded.level, bundle)?;
-        let is_free = match fs::read_dir(&self.output) {
-            Ok(mut entries) => entries.next().is_none(),
-            Err(error) => error.kind() == ErrorKind::NotFound,
-        };
-        ensure!(
-            is_free,
-            "{:?} exists and is not an empty folder; give -o a new one",
-            self.output
-        );
-        write_files(&self.output, &files)
-            .with_context(|| format!("{:?} cannot be written", self.output))?;
+        // The map is written last, so that a server that watches the folder never finds it without
+        // its images.
+        output_folder::write(
+            &self.output,
+            files.iter().rev().map(|(name, bytes)| (name, bytes)),
+        )?;
 
         // With standard error closed there is nobody left to tell.
         if !loaded.warnings.is_empty() {
@@ -77,14 +73,4 @@ fn stem_of(source: &MapRef) -> String {
         Some(stem) => stem.to_string_lossy().into_owned(),
         None => source.to_string().replace(':', "-"),
     }
-}
-
-/// The map comes last, so that a server that watches the folder never finds it without its images.
-fn write_files(folder: &Path, files: &[PackedFile]) -> io::Result<()> {
-    for (name, contents) in files.iter().rev() {
-        let path = folder.join(name);
-        fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        fs::write(path, contents)?;
-    }
-    Ok(())
 }

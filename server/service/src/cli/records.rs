@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::process::ExitCode;
 
@@ -13,6 +13,7 @@ use cubrace_core::digest::Digest;
 use cubrace_core::time::Millis;
 use cubrace_native::app_dirs::AppDirs;
 use cubrace_native::maps::{self, MapArgs};
+use cubrace_native::program::ignore_broken_pipe;
 
 use super::first_release;
 use crate::records::{RecordRow, RecordStore};
@@ -38,11 +39,7 @@ impl RecordsArgs {
                 records.for_each(course, |record| printer.print(record))?;
             }
         }
-        match printer.finish() {
-            // The reader has seen enough, as `head` does.
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
-            printed => printed.context("the records cannot be printed")?,
-        }
+        ignore_broken_pipe(printer.finish()).context("the records cannot be printed")?;
         Ok(ExitCode::SUCCESS)
     }
 

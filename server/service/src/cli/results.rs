@@ -1,13 +1,14 @@
 //! `server results`: exports every racer's result in every race.
 
 use std::borrow::Cow;
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Context;
 use cubrace_core::time::Millis;
+use cubrace_native::program::ignore_broken_pipe;
 
 use crate::records::{RecordStore, ResultRow};
 
@@ -44,15 +45,7 @@ impl ResultsArgs {
             print_tables(records, out)
         };
 
-        // The reader has seen enough, as `head` does.
-        let is_pipe_closed = |error: &anyhow::Error| {
-            error
-                .downcast_ref::<io::Error>()
-                .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
-        };
-        if !printed.as_ref().is_err_and(is_pipe_closed) {
-            printed.context("the results cannot be printed")?;
-        }
+        ignore_broken_pipe(printed).context("the results cannot be printed")?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -18,8 +18,9 @@ const MAX_FORM_BYTES: usize = 16 << 10;
 const FORM_TIMEOUT: Duration = Duration::from_secs(5);
 const FORM_POLICY: &str = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
+/// Issues and checks the board's session cookie.
 pub struct BoardLogin {
-    /// It has the port in it, because a browser shares cookies between a host's ports.
+    /// The cookie's name. It has the port in it, because a browser shares cookies between a host's ports.
     cookie_name: String,
     secret: Digest,
 }

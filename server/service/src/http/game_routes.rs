@@ -33,14 +33,15 @@ pub struct GameRoutes {
     /// The runtime that ticks the rooms.
     rooms_runtime: Handle,
     bundle: &'static AssetBundle,
-    /// It is made for the first browser, so a server with none spends nothing on it.
+    /// The browser client's files. They are prepared for the first browser, so a server with none
+    /// spends nothing on them.
     site: OnceLock<WebSite>,
     board: Board,
     login: BoardLogin,
 }
 
 impl GameRoutes {
-    /// It must be called on the rooms' runtime.
+    /// Makes the routes. It must be called on the rooms' runtime.
     pub fn new(
         context: Arc<ListenerContext>,
         link: GuestLink,

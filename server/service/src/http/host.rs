@@ -34,7 +34,7 @@ pub fn ip_address(host: &str) -> Option<IpAddr> {
     host.trim_matches(['[', ']']).parse().ok()
 }
 
-/// An IP address needs no DNS, and RFC 6761 keeps `localhost` and its subdomains out of it.
+/// Whether a host is found without DNS: an IP address, or `localhost` or a subdomain (RFC 6761).
 pub fn is_address_or_localhost(host: &str) -> bool {
     host == "localhost" || host.ends_with(".localhost") || ip_address(host).is_some()
 }

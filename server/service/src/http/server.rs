@@ -20,7 +20,7 @@ use super::response::{HttpRequest, HttpResponse};
 use crate::connection_limiter::{ConnectionLimiter, Permit};
 
 const MAX_HEADER_BYTES: usize = 16 << 10;
-/// It also ends a connection that is idle between requests.
+/// The time for a request's headers. It also ends a connection that is idle between requests.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(5);
 /// After this long a connection takes no more requests, and it has as long again to finish its last. A
 /// browser just opens another, and a peer that has stopped reading is dropped.

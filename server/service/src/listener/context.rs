@@ -38,12 +38,13 @@ pub struct ListenerContext {
     pub password: Option<PasswordCheck>,
     /// Counts QUIC connections and WebSockets together.
     pub connections: ConnectionLimiter,
-    /// QUIC has a pacer of its own, so that a crowd on one transport does not hold up the other.
+    /// Spaces out WebSocket handshakes. QUIC has a pacer of its own, so that a crowd on one transport
+    /// does not hold up the other.
     pub(super) web_socket_pacer: Pacer,
 }
 
 /// A client that has proved its key, and asks to join.
-pub(super) struct Applicant<'a> {
+pub(super) struct JoiningClient<'a> {
     pub key: Digest,
     /// The address that the handshake validated.
     pub address: IpAddr,
@@ -55,14 +56,14 @@ pub(super) struct Applicant<'a> {
 
 /// A connection, as the password exchange needs it.
 pub(super) trait JoinExchange {
-    /// None if the connection has failed.
+    /// Sends a reply. None if the connection has failed.
     fn send_reply(&mut self, reply: &JoinReply) -> impl Future<Output = Option<()>> + Send;
 
     fn read_proof(&mut self) -> impl Future<Output = Option<PasswordProof>> + Send;
 }
 
 impl ListenerContext {
-    /// It must be called on a runtime.
+    /// Makes the context. It must be called on a runtime.
     pub fn new(state: Arc<ServerState>, fingerprint: Digest, password: Option<String>) -> Self {
         let limits = &state.rooms.config.server;
         let per_address = limits
@@ -81,32 +82,32 @@ impl ListenerContext {
     /// whether the client was accepted.
     pub(super) async fn admit(
         &self,
-        applicant: Applicant<'_>,
+        client: JoiningClient<'_>,
         peer: &mut impl JoinExchange,
     ) -> bool {
-        let Some(reply) = self.check_password(applicant, peer).await else {
+        let Some(reply) = self.check_password(client, peer).await else {
             return false;
         };
         peer.send_reply(&reply).await.is_some() && matches!(reply, JoinReply::Accepted(_))
     }
 
-    /// None if the client gave no proof.
+    /// Runs the password exchange, and returns its last reply. None if the client gave no proof.
     async fn check_password(
         &self,
-        applicant: Applicant<'_>,
+        client: JoiningClient<'_>,
         peer: &mut impl JoinExchange,
     ) -> Option<JoinReply> {
         let Some(check) = &self.password else {
             return Some(JoinReply::Accepted(None));
         };
-        let (verifier, challenge) = check.challenge(applicant.binding).await;
+        let (verifier, challenge) = check.challenge(client.binding).await;
         let exchange = async {
             peer.send_reply(&JoinReply::Challenge(challenge)).await?;
             peer.read_proof().await
         };
-        let proof = timeout_at(applicant.deadline, exchange).await.ok()??;
-        let ip = applicant.address;
-        match check.verify(verifier, &proof, ip, applicant.key).await {
+        let proof = timeout_at(client.deadline, exchange).await.ok()??;
+        let ip = client.address;
+        match check.verify(verifier, &proof, ip, client.key).await {
             Ok(confirmation) => Some(JoinReply::Accepted(Some(confirmation))),
             Err(reason) => {
                 debug!(%ip, %reason, "a password was refused");

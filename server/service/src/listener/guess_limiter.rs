@@ -61,7 +61,8 @@ pub struct GuessLimiter {
 impl GuessLimiter {
     /// When this client's next guess may be checked. It is `now` unless a bucket is empty.
     pub fn next_guess_at(&mut self, ip: IpAddr, key: Option<Digest>, now: Tick) -> Tick {
-        let bucket_keys = self.bucket_keys(ip, key, now);
+        self.make_room(now);
+        let bucket_keys = self.bucket_keys(ip, key);
         let buckets = bucket_keys
             .iter()
             .filter_map(|bucket_key| self.buckets.get(bucket_key));
@@ -70,7 +71,8 @@ impl GuessLimiter {
 
     /// Counts a wrong guess against each of this client's buckets.
     pub fn record_failure(&mut self, ip: IpAddr, key: Option<Digest>, now: Tick) {
-        for bucket_key in self.bucket_keys(ip, key, now) {
+        self.make_room(now);
+        for bucket_key in self.bucket_keys(ip, key) {
             self.buckets
                 .entry(bucket_key)
                 .or_insert_with(|| bucket_key.full_bucket())
@@ -86,12 +88,16 @@ impl GuessLimiter {
         self.known_keys.insert(key);
     }
 
-    /// The buckets that a guess counts against. Only full ones are dropped to make room, so a flood
-    /// of addresses cannot reset a count.
-    fn bucket_keys(&mut self, ip: IpAddr, key: Option<Digest>, now: Tick) -> Vec<BucketKey> {
+    /// Drops the full buckets if there are too many. The rest stay, so a flood of addresses cannot
+    /// reset a count.
+    fn make_room(&mut self, now: Tick) {
         if self.buckets.len() >= MAX_BUCKETS {
             self.buckets.retain(|_, bucket| !bucket.is_full(now));
         }
+    }
+
+    /// The buckets that a guess counts against.
+    fn bucket_keys(&self, ip: IpAddr, key: Option<Digest>) -> Vec<BucketKey> {
         let has_room =
             |bucket_key| self.buckets.len() < MAX_BUCKETS || self.buckets.contains_key(&bucket_key);
         if let Some(key) = key

@@ -21,7 +21,7 @@ pub struct ExtraMaps {
 }
 
 impl ExtraMaps {
-    /// Also starts a thread that logs what is dropped in, for as long as there is a `loader`.
+    /// Lists the folder, and starts a thread that logs what is dropped in while there is a `loader`.
     pub fn new(folder: PathBuf, loader: &Arc<MapLoader>) -> Self {
         let known = MapTree::read(&folder).maps.into_iter().collect();
         let watched = folder.clone();

@@ -84,7 +84,8 @@ impl MapLoader {
         }
     }
 
-    /// The map, from the cache if that is current. Otherwise it waits for other loads of its kind.
+    /// The map from the cache or, if that is out of date, loaded afresh after other loads of its kind.
+    /// Blocks.
     pub fn get(&self, source: &MapRef) -> Arc<LoadAttempt> {
         if *source == MapRef::FreshMaze {
             return self.load(source);
@@ -92,7 +93,7 @@ impl MapLoader {
         if let Some(attempt) = self.cached(source) {
             return attempt;
         }
-        let _turn = self.lock_for(source);
+        let _guard = self.lock_for(source);
         // Another room may have loaded it meanwhile.
         if let Some(attempt) = self.cached(source) {
             return attempt;

@@ -26,7 +26,7 @@ use crate::pictures::LevelPainter;
 use extra::ExtraMaps;
 use loader::MapLoader;
 
-/// A maze that is known is no maze, so the default rotation is mostly fresh ones.
+/// Fresh mazes before each bundled level of the default rotation. Nobody can know their routes.
 const MAZES_BETWEEN_LEVELS: usize = 3;
 
 /// A server's maps, which it lists and loads on demand. Each room keeps its own position in it.
@@ -89,8 +89,13 @@ impl Playlist {
     /// The position of the first extra map that loads and is yet to have a turn.
     fn position_of_new_map(&self) -> Option<usize> {
         let extra = self.extra.as_ref()?;
-        let is_new = |map: &ListedMap| matches!(map, ListedMap::ToLoad(source) if extra.is_new(source) && self.loader.get(source).course().is_ok());
-        self.list().0.iter().position(is_new)
+        let (maps, _) = self.list();
+        maps.iter().position(|map| match map {
+            ListedMap::ToLoad(source) => {
+                extra.is_new(source) && self.loader.get(source).course().is_ok()
+            }
+            ListedMap::Loaded(_) => false,
+        })
     }
 
     /// The first map that loads, from `start` on and round again. Those that do not are logged once and

@@ -1,8 +1,8 @@
 //! The best times on each course, every race's results and each room's series, in SQLite.
 //!
-//! A time is checked by the room before a [`RecordStore`] keeps it. One that depended on
-//! a rival is kept too, in a table of its own. This file opens,
-//! checks and copies the store; `read` has its queries, and `write` its changes.
+//! A time is checked by the room before a [`RecordStore`] keeps it. One that depended on a rival is
+//! kept too, in a table of its own. This file opens, checks and copies the store; `read` has its
+//! queries, and `write` its changes.
 
 mod error;
 mod journal;
@@ -79,7 +79,7 @@ impl RecordStore {
             return Ok(None);
         }
         // SQLite would take an empty file for a new database.
-        schema::size_of(&path)?;
+        schema::checked_size(&path)?;
         let (connection, copy) = read_only::connect(&path)?;
         let records = Self {
             path,

@@ -99,7 +99,7 @@ pub fn open(path: &Path) -> Result<Connection, RecordsError> {
     if !path.exists() {
         create(path).map_err(|cause| unavailable(path, cause))?;
     }
-    let bytes = size_of(path)?;
+    let bytes = checked_size(path)?;
     let to_error = |error| classify_error(path, error);
     let mut connection = journal::connect(path)?;
     let version = version(&connection, path)?;
@@ -138,7 +138,7 @@ fn create(path: &Path) -> anyhow::Result<()> {
 }
 
 /// The file's size in bytes, unless it is too small to be a database.
-pub fn size_of(path: &Path) -> Result<u64, RecordsError> {
+pub fn checked_size(path: &Path) -> Result<u64, RecordsError> {
     let file = fs::metadata(path).map_err(|cause| unavailable(path, cause))?;
     if file.is_file() && file.len() == 0 {
         return Err(RecordsError::Empty(path.into()));

@@ -8,13 +8,15 @@ use cubrace_room::{SavedRoom, Series};
 use super::MAX_ROOMS;
 use crate::records::SERIES_LIFETIME;
 
+/// The state that rooms reopen with.
+///
 /// Every room keeps its series for a while. The default room also keeps its rotation and its hold for
 /// good, so that a server that empties carries on where it was, and an admin can set things up before
 /// anyone comes.
 pub struct ClosedRooms {
-    /// Without its series.
+    /// The default room's state, without its series.
     default_room: SavedRoom,
-    /// Oldest first.
+    /// Each closed room's series, oldest first.
     series: Vec<ClosedSeries>,
 }
 

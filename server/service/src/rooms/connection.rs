@@ -10,7 +10,8 @@ use tokio::sync::mpsc;
 
 use super::handle::RoomCommand;
 
-/// Enough for a full room all chatting at once. A peer who lets this many pile up is dropped.
+/// The most reliable messages that may wait for one peer, who is then dropped. It is enough for a full
+/// room all chatting at once.
 pub(super) const MAX_QUEUED_MESSAGES: usize = 4096;
 
 /// What a room sends a client reliably.

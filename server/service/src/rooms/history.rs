@@ -24,7 +24,7 @@ struct HistoryEntry {
 /// One room's latest results, and the map that they are from.
 #[derive(Clone)]
 pub struct LatestResults {
-    /// It differs from that of any earlier results, of this server or the one before it.
+    /// A random id, which differs from that of any earlier results, even across a restart.
     pub id: Digest,
     pub map: String,
     pub course: Digest,

@@ -79,7 +79,7 @@ pub struct RoomManager {
     /// Counts seats over all rooms, those kept for a reconnect included.
     seats: ConnectionLimiter,
     is_shutting_down: AtomicBool,
-    /// Opened when first needed, and again after a failure, which may have been fixed since.
+    /// The database. It is opened when first needed, and again after a failure.
     records: Mutex<Option<RecordStore>>,
     job_tracker: JobTracker,
     default_map: Mutex<DefaultRoomMap>,
@@ -97,14 +97,14 @@ struct DefaultRoomMap {
 
 impl RoomManager {
     /// Loads the first map, so that a server with none that can be played does not start. Blocks.
-    pub fn open(options: RoomManagerConfig) -> Result<Arc<Self>, TrackedLoadError> {
-        let first = options.playlist.load_from(0)?;
+    pub fn open(config: RoomManagerConfig) -> Result<Arc<Self>, TrackedLoadError> {
+        let first = config.playlist.load_from(0)?;
         Ok(Arc::new(Self {
             seats: ConnectionLimiter::new(
-                options.server.max_racers,
-                options.server.racers_per_address(),
+                config.server.max_racers,
+                config.server.racers_per_address(),
             ),
-            config: options,
+            config,
             metrics: Metrics::default(),
             rooms: Mutex::default(),
             closed_rooms: Mutex::new(ClosedRooms::new(first.position)),
@@ -140,7 +140,10 @@ impl RoomManager {
 
     /// What a room's series is saved under. None in solo play.
     fn series_key(&self, room: &str) -> Option<SeriesKey> {
-        (!self.config.is_solo).then(|| SeriesKey {
+        if self.config.is_solo {
+            return None;
+        }
+        Some(SeriesKey {
             game: self.config.name.clone(),
             room: room.into(),
             configured: self.config.server.format,

@@ -30,7 +30,7 @@ use crate::records::RecordStore;
 /// Datagrams read from one client each tick. An honest one sends at most one every other tick, though a link
 /// can bunch them up. The rest wait in a small buffer, from which the oldest are dropped.
 const MAX_DATAGRAMS_PER_TICK: usize = 8;
-/// Quick enough that an edit seems to show as it is saved.
+/// How often a watched map's files are checked: so that an edit seems to show as it is saved.
 const FILE_WATCH_INTERVAL: Duration = Duration::from_millis(250);
 
 type CommandReceiver = mpsc::UnboundedReceiver<RoomCommand>;
@@ -104,7 +104,7 @@ impl RoomTask {
         self.permits.get(&id)?.address
     }
 
-    /// None if no map loads.
+    /// Loads the room's map and its saved series, and opens it. None if no map loads.
     async fn open(manager: Arc<RoomManager>, name: String) -> Option<Self> {
         manager.history.lock().note_opened(&name);
         let mut saved = manager.closed_rooms.lock().take(&name);
@@ -157,7 +157,7 @@ impl RoomTask {
                 }
                 _ = file_watch.tick(), if watches_files => self.check_map_files(),
             }
-            self.carry_out_output();
+            self.dispatch_output();
         }
         self.manager
             .closed_rooms
@@ -188,10 +188,10 @@ impl RoomTask {
             }
         }
         self.room.tick();
-        self.carry_out_output();
+        self.dispatch_output();
     }
 
-    /// Breaks if the command is to shut down.
+    /// Runs a command. Breaks if it is to shut down.
     fn handle(&mut self, command: RoomCommand) -> ControlFlow<()> {
         match command {
             RoomCommand::Join {
@@ -274,7 +274,7 @@ impl RoomTask {
         }
     }
 
-    fn carry_out_output(&mut self) {
+    fn dispatch_output(&mut self) {
         for output in self.room.take_output() {
             match output {
                 RoomOutput::Datagram(id, bytes) => {
@@ -377,12 +377,12 @@ impl RoomTask {
     /// Ends the race, waits for its times to be stored, and disconnects everyone.
     async fn shut_down(&mut self) {
         self.room.prepare_shutdown();
-        self.carry_out_output();
+        self.dispatch_output();
         while self.room.is_verifying()
             && let Some(result) = self.jobs.next_result().await
         {
             self.finish_job(result);
-            self.carry_out_output();
+            self.dispatch_output();
         }
         let connected: Vec<RacerId> = self.peers.keys().copied().collect();
         for id in connected {

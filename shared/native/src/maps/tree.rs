@@ -16,14 +16,14 @@ pub const MAX_TREE_ENTRIES: usize = 50_000;
 pub struct MapTree {
     /// In natural order.
     pub maps: Vec<MapRef>,
-    /// It changes when any file is added, removed or written to.
+    /// A hash that changes when any file is added, removed or written to.
     pub fingerprint: u64,
     /// Whether there was more than [`MAX_TREE_ENTRIES`], so that maps may have been missed.
     pub is_cut_short: bool,
 }
 
 impl MapTree {
-    /// A folder that cannot be read counts as empty.
+    /// Lists the maps under `top`. A folder that cannot be read counts as empty.
     pub fn read(top: &Path) -> Self {
         let mut files = Vec::new();
         let mut hasher = DefaultHasher::new();
@@ -36,12 +36,16 @@ impl MapTree {
                 .filter_map(|folder| fs::read_dir(folder).ok());
             for entry in listings.flatten().flatten().take(entries_left) {
                 entries_left -= 1;
-                let (path, Ok(metadata)) = (entry.path(), entry.metadata()) else {
+                let Ok(metadata) = entry.metadata() else {
                     continue;
                 };
+                let path = entry.path();
                 if !metadata.is_dir() {
                     (&path, metadata.len(), metadata.modified().ok()).hash(&mut hasher);
-                    files.extend((is_listed_map(&path) && !path.is_dir()).then_some(path));
+                    // Unlike `metadata`, `is_dir` follows a link.
+                    if is_listed_map(&path) && !path.is_dir() {
+                        files.push(path);
+                    }
                 } else if !entry.file_name().as_encoded_bytes().starts_with(b".") {
                     folders.push(path);
                 }

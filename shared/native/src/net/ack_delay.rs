@@ -112,7 +112,8 @@ mod tests {
         let connecting = client.connect_with(config, server.local_addr().unwrap(), tls::NAME);
         let accepting = async { server.accept().await.unwrap().await };
         let (receiver, sender) = tokio::join!(connecting.unwrap(), accepting);
-        let (receiver, sender) = (receiver.unwrap(), sender.unwrap());
+        let receiver = receiver.unwrap();
+        let sender = sender.unwrap();
 
         let before = receiver.stats().frame_tx.acks;
         let mut timer = tokio::time::interval(super::ACK_DELAY / 4);

@@ -40,12 +40,12 @@ impl ServerConnection {
         request: &mut [Bytes],
     ) -> Result<Response, FrameError> {
         /// The most bytes in a response: enough to list the largest server's racers.
-        const LIMIT: usize = 16 << 20;
+        const MAX_RESPONSE_BYTES: usize = 16 << 20;
         self.send
             .write_all_chunks(request)
             .await
             .map_err(io::Error::from)?;
-        let response = frames::read::<Response, LIMIT>(&mut self.receive).await;
+        let response = frames::read::<Response, MAX_RESPONSE_BYTES>(&mut self.receive).await;
         close_connection(&self.connection).await;
         response
     }

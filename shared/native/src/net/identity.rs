@@ -12,8 +12,10 @@ use crate::files;
 
 /// The file's first line, which is its format's version. PEM blocks follow.
 const HEADER: &str = "cubrace identity 1";
-const SERVER_FILE: &str = "server.identity";
-const RACER_FILE: &str = "racer.identity";
+/// The name of the server's identity in a data folder.
+pub const SERVER_IDENTITY_FILE: &str = "server.identity";
+/// The name of the racer's identity in a data folder.
+pub const RACER_IDENTITY_FILE: &str = "racer.identity";
 const MAX_FILE_BYTES: u64 = 64 << 10;
 
 /// A key pair with a self-signed certificate. A server's is pinned by clients; a racer's owns their
@@ -39,17 +41,17 @@ pub enum IdentityError {
 impl Identity {
     /// Loads the server's identity from a data folder, and creates it if there is none.
     pub fn load_or_create_server(data: &Path) -> Result<Self, IdentityError> {
-        Self::load_or_create(&data.join(SERVER_FILE))
+        Self::load_or_create(&data.join(SERVER_IDENTITY_FILE))
     }
 
     /// Loads the server's identity, and never creates one. The admin commands authenticate with it.
     pub fn load_server(data: &Path) -> Result<Self, IdentityError> {
-        Self::read(&data.join(SERVER_FILE))
+        Self::read(&data.join(SERVER_IDENTITY_FILE))
     }
 
     /// Loads the racer's identity from a data folder, and creates it if there is none.
     pub fn load_or_create_racer(data: &Path) -> Result<Self, IdentityError> {
-        Self::load_or_create(&data.join(RACER_FILE))
+        Self::load_or_create(&data.join(RACER_IDENTITY_FILE))
     }
 
     /// A fresh identity that is never saved.

@@ -22,7 +22,7 @@ pub use address::{resolve, split_host_port};
 pub use datagram_poller::DatagramPoller;
 pub use datagrams::DatagramChannel;
 pub use dial::{DialError, ServerConnection, close_connection, dial};
-pub use identity::{Identity, IdentityError};
+pub use identity::{Identity, IdentityError, RACER_IDENTITY_FILE, SERVER_IDENTITY_FILE};
 pub use join::JoinError;
 
 use cubrace_core::password::Entropy;

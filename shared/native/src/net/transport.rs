@@ -75,13 +75,13 @@ pub fn server_socket(address: SocketAddr) -> io::Result<UdpSocket> {
         socket.set_only_v6(false)?;
     }
     if let Err(error) = socket.set_recv_buffer_size(RECEIVE_BUFFER) {
-        tracing::debug!("the receive buffer keeps its usual size: {error}");
+        tracing::debug!("the receive buffer keeps its default size: {error}");
     }
     socket.bind(&address.into())?;
     Ok(socket.into())
 }
 
-/// Binds a server's TCP port, likewise.
+/// Binds a server's TCP port. On `[::]` it takes IPv4 too.
 pub fn tcp_listener(address: SocketAddr) -> io::Result<TcpListener> {
     /// Connections that may wait to be accepted: a room of phones that scan the code together.
     const BACKLOG: i32 = 1024;

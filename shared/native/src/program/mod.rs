@@ -10,7 +10,9 @@ use std::process::ExitCode;
 use clap::FromArgMatches;
 
 pub use arguments::non_blank_env;
-pub use output::{BackgroundWriter, background_writer, print_error, print_line};
+pub use output::{
+    BackgroundWriter, background_writer, ignore_broken_pipe, print_error, print_line,
+};
 pub use runtime::new_runtime;
 pub use signals::stop_signal;
 

@@ -32,6 +32,18 @@ pub fn print_line(line: impl std::fmt::Display) {
     let _ = writeln!(out, "{line}").and_then(|()| out.flush());
 }
 
+/// The outcome of printing, in which a reader that has seen enough, as `head` does, is no failure.
+pub fn ignore_broken_pipe(printed: Result<(), impl Into<anyhow::Error>>) -> anyhow::Result<()> {
+    let Err(error) = printed else {
+        return Ok(());
+    };
+    let error: anyhow::Error = error.into();
+    match error.downcast_ref::<io::Error>() {
+        Some(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        _ => Err(error),
+    }
+}
+
 /// Writes to `out` from a thread of its own, so that a reader who has stopped reading cannot stop a race.
 pub fn background_writer(out: impl Write + Send + 'static) -> (BackgroundWriter, LogFlushGuard) {
     let (writer, guard) = NonBlockingBuilder::default()

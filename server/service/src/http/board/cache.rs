@@ -28,17 +28,20 @@ const ROOM_TIMEOUT: Duration = Duration::from_secs(2);
 pub enum BoardError {
     /// No room has this name.
     NoSuchRoom(String),
-    RoomSilent,
+    /// The room did not answer within [`ROOM_TIMEOUT`].
+    RoomTimedOut,
 }
 
+/// The cached view and picture of each room that a visitor has asked for.
 pub struct BoardCache {
     state: Arc<ServerState>,
     records: RecordTableReader,
-    /// By room name.
+    /// Each room's cache, by its name.
     rooms: parking_lot::Mutex<HashMap<String, Arc<RoomCache>>>,
 }
 
-/// Each part stays locked while it is rebuilt, so that requests which arrive together share the work.
+/// One room's cache. Each part stays locked while it is rebuilt, so that requests which arrive
+/// together share the work.
 #[derive(Default)]
 struct RoomCache {
     view: Mutex<RoomView>,
@@ -50,7 +53,7 @@ struct RoomCache {
 pub struct RoomView {
     built_at: Option<Instant>,
     pub state_json: Bytes,
-    /// With the id of the results that it was made from.
+    /// The body of `/results.json`, with the id of the results that it was made from.
     results_json: Option<(Digest, Bytes)>,
     /// The round and the course that `revealed` is of.
     round: Option<(RoundId, Digest)>,
@@ -74,25 +77,24 @@ impl RoomView {
         }
     }
 
-    /// Asks the room for its overview, and for what has been explored since the last. None if it has closed.
-    async fn query(&mut self, room: &RoomHandle) -> Result<Option<RoomOverview>, BoardError> {
+    /// Adds the cells that have been explored since the last call, and returns the room's overview.
+    /// None if it has closed.
+    async fn update_from(&mut self, room: &RoomHandle) -> Result<Option<RoomOverview>, BoardError> {
         let known_round = self.round;
         let known_cells = self.revealed.explored;
         let answer = room.run(move |task| {
             let overview = task.room.overview();
-            let round = Some((overview.round, overview.course.digest));
-            let new_cells = task
-                .room
-                .explored_cells()
-                .get(known_cells..)
-                .filter(|_| round == known_round);
-            let is_new_round = new_cells.is_none();
-            let cells = new_cells.unwrap_or(task.room.explored_cells()).to_vec();
+            let explored = task.room.explored_cells();
+            // A room that has reopened may repeat a round's id, with fewer cells explored.
+            let is_new_round = known_round != Some((overview.round, overview.course.digest))
+                || known_cells > explored.len();
+            let first_new = if is_new_round { 0 } else { known_cells };
+            let cells = explored[first_new..].to_vec();
             (overview, is_new_round, cells)
         });
         let answer = timeout(ROOM_TIMEOUT, answer)
             .await
-            .map_err(|_| BoardError::RoomSilent)?;
+            .map_err(|_| BoardError::RoomTimedOut)?;
         let Some((overview, is_new_round, cells)) = answer else {
             return Ok(None);
         };
@@ -121,7 +123,7 @@ impl BoardCache {
         wanted: Option<&str>,
         read: impl FnOnce(&RoomView) -> T,
     ) -> Result<T, BoardError> {
-        let (name, cache) = self.find(wanted)?;
+        let (name, cache) = self.get_or_create(wanted)?;
         let mut view = cache.view.lock().await;
         if view
             .built_at
@@ -134,7 +136,7 @@ impl BoardCache {
 
     /// The leader's view as a JPEG, or outside a race the view from the start. None if the room is closed.
     pub async fn picture(&self, wanted: Option<&str>) -> Result<Option<Bytes>, BoardError> {
-        let (name, cache) = self.find(wanted)?;
+        let (name, cache) = self.get_or_create(wanted)?;
         let Some(room) = self.state.rooms.rooms().remove(&name) else {
             return Ok(None);
         };
@@ -149,7 +151,7 @@ impl BoardCache {
         });
         let answer = timeout(ROOM_TIMEOUT, answer)
             .await
-            .map_err(|_| BoardError::RoomSilent)?;
+            .map_err(|_| BoardError::RoomTimedOut)?;
         let Some((course, view)) = answer else {
             return Ok(None);
         };
@@ -158,8 +160,9 @@ impl BoardCache {
             .await)
     }
 
-    /// The room that was asked for. With no name it is the default room, unless only others are in use.
-    fn find(&self, wanted: Option<&str>) -> Result<(String, Arc<RoomCache>), BoardError> {
+    /// The name and the cache of the room that was asked for. With no name it is the default room,
+    /// unless only others are in use.
+    fn get_or_create(&self, wanted: Option<&str>) -> Result<(String, Arc<RoomCache>), BoardError> {
         let manager = &self.state.rooms;
         let open = manager.rooms();
         let is_in_use =
@@ -183,7 +186,7 @@ impl BoardCache {
 
     async fn rebuild(&self, name: &str, view: &mut RoomView) -> Result<(), BoardError> {
         let overview = match self.state.rooms.rooms().get(name) {
-            Some(room) => view.query(room).await?,
+            Some(room) => view.update_from(room).await?,
             None => None,
         };
         let latest = self.state.rooms.latest_results(name);

@@ -30,8 +30,9 @@ pub struct Shot {
 }
 
 impl Shot {
-    /// The best placed of those on the course. A person comes before any machine, which would show
-    /// everyone the way, and someone who is still in a knockout before those who are out.
+    /// Chooses whom to follow: the best placed of those on the course. A person comes before any bot or
+    /// autopilot, which would show everyone the way, and someone who is still in a knockout before those
+    /// who are out.
     pub fn choose(previous: Option<Self>, field: &[FieldRow]) -> Option<Self> {
         let running = || field.iter().filter(|row| row.pose.is_some());
         let leader = running()

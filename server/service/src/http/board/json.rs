@@ -24,7 +24,7 @@ pub struct BoardState<'a> {
     pub revealed: usize,
     /// Whose view `/view.jpg` is.
     pub followed: Option<RacerId>,
-    /// It changes when `/results.json` does.
+    /// The id of the latest results, which changes when `/results.json` does.
     pub results_id: Option<Digest>,
     pub records: &'a RecordTables,
 }

@@ -81,7 +81,7 @@ impl Board {
         match found {
             Ok(Some(response)) => response,
             Ok(None) => response::error(StatusCode::NOT_FOUND, ""),
-            Err(BoardError::RoomSilent) => response::error(StatusCode::SERVICE_UNAVAILABLE, ""),
+            Err(BoardError::RoomTimedOut) => response::error(StatusCode::SERVICE_UNAVAILABLE, ""),
             Err(BoardError::NoSuchRoom(name)) => {
                 let name = text::sanitise(&name, MAX_NAME_CHARS);
                 let mut missing = response::ok(

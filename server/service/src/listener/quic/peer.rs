@@ -24,7 +24,7 @@ use super::relay;
 use crate::admin::AdminRequest;
 use crate::listener::ConnectionEnd;
 use crate::listener::context::{
-    Applicant, CLOSE_TIMEOUT, HANDSHAKE_TIMEOUT, JoinExchange, ListenerContext,
+    CLOSE_TIMEOUT, HANDSHAKE_TIMEOUT, JoinExchange, JoiningClient, ListenerContext,
 };
 
 /// The time for a client to take a response.
@@ -45,7 +45,7 @@ pub async fn serve(incoming: Incoming, context: Arc<ListenerContext>) {
     let address = incoming.remote_address();
     let deadline = Instant::now() + HANDSHAKE_TIMEOUT;
     let Ok(Some(mut peer)) = timeout_at(deadline, Peer::accept(incoming, context)).await else {
-        debug!(%address, "a handshake came to nothing");
+        debug!(%address, "a handshake failed");
         return;
     };
     let outcome = peer.handle_request(deadline).await;
@@ -106,14 +106,14 @@ impl Peer {
     /// until either side ends the connection. The room sends and receives the datagrams itself.
     async fn handle_join(&mut self, hello: Hello, deadline: Instant) -> ConnectionEnd {
         let key = tls::peer_fingerprint(&self.connection).ok_or(DisconnectReason::Malformed)?;
-        let applicant = Applicant {
+        let client = JoiningClient {
             key,
             address: self.handshake_address.ip(),
             binding: &tls::channel_binding(&self.connection),
             deadline,
         };
         let context = self.context.clone();
-        if !context.admit(applicant, self).await {
+        if !context.admit(client, self).await {
             return Ok(());
         }
         let datagrams = DatagramChannel::Quic(self.connection.clone());
@@ -130,7 +130,7 @@ impl Peer {
         if tls::peer_fingerprint(&self.connection) != Some(self.context.fingerprint) {
             return Err(DisconnectReason::Malformed);
         }
-        let request = frames::read::<_, { AdminRequest::LIMIT }>(&mut self.receive)
+        let request = frames::read::<_, { AdminRequest::MAX_BYTES }>(&mut self.receive)
             .await
             .map_err(|_| DisconnectReason::Malformed)?;
         let response = self.context.state.execute(request).await;

@@ -12,14 +12,15 @@ use tokio::time::Instant;
 
 /// Twice what a client sends when every input packet is full.
 const BYTES_PER_SECOND: f64 = 65_536.0;
-const FIRST_ALLOWANCE: f64 = 32_768.0;
+const INITIAL_TOKENS: f64 = 32_768.0;
 /// Room for all that an outage holds back.
-const MAX_ALLOWANCE: f64 = 8.0 * BYTES_PER_SECOND;
+const MAX_TOKENS: f64 = 8.0 * BYTES_PER_SECOND;
 
 /// A stream whose reads fail with [`ErrorKind::QuotaExceeded`] past a token bucket of bytes.
 pub struct MeteredStream {
     stream: TcpStream,
-    allowance: f64,
+    /// The bytes that may be read now.
+    tokens: f64,
     read_at: Instant,
 }
 
@@ -27,7 +28,7 @@ impl MeteredStream {
     pub fn new(stream: TcpStream) -> Self {
         Self {
             stream,
-            allowance: FIRST_ALLOWANCE,
+            tokens: INITIAL_TOKENS,
             read_at: Instant::now(),
         }
     }
@@ -43,10 +44,10 @@ impl AsyncRead for MeteredStream {
         ready!(Pin::new(&mut self.stream).poll_read(context, buffer))?;
         let now = Instant::now();
         let earned = BYTES_PER_SECOND * (now - self.read_at).as_secs_f64();
-        self.allowance =
-            (self.allowance + earned).min(MAX_ALLOWANCE) - (buffer.filled().len() - before) as f64;
+        self.tokens =
+            (self.tokens + earned).min(MAX_TOKENS) - (buffer.filled().len() - before) as f64;
         self.read_at = now;
-        if self.allowance < 0.0 {
+        if self.tokens < 0.0 {
             return Poll::Ready(Err(ErrorKind::QuotaExceeded.into()));
         }
         Poll::Ready(Ok(()))

@@ -20,7 +20,7 @@ use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tracing::debug;
 
 use super::ConnectionEnd;
-use super::context::{Applicant, CLOSE_TIMEOUT, HANDSHAKE_TIMEOUT, ListenerContext};
+use super::context::{CLOSE_TIMEOUT, HANDSHAKE_TIMEOUT, JoiningClient, ListenerContext};
 use socket::PeerSocket;
 
 /// How often a client that gets nothing else is told that the link is up.
@@ -43,14 +43,14 @@ pub async fn serve(stream: TcpStream, address: IpAddr, context: &ListenerContext
             return finish(socket, None).await;
         }
     };
-    let applicant = Applicant {
+    let client = JoiningClient {
         key,
         address,
         binding: &nonce.0,
         deadline,
     };
     let mut outcome = Ok(());
-    if context.admit(applicant, &mut socket).await {
+    if context.admit(client, &mut socket).await {
         outcome = run_in_room(&mut socket, hello, key, address, context).await;
     }
     debug!(%address, ?outcome, "a WebSocket ended");

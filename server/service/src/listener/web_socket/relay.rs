@@ -114,7 +114,9 @@ impl Relay<'_> {
 
     async fn handle(&mut self, event: OtherEvent) -> Result<(), Stop> {
         match event {
-            OtherEvent::Segment(segment) => Ok(self.take_segment(segment?.ok_or(None)?)?),
+            OtherEvent::Segment(Ok(Some(segment))) => self.handle_segment(segment).map_err(Some),
+            OtherEvent::Segment(Ok(None)) => Err(None),
+            OtherEvent::Segment(Err(reason)) => Err(Some(reason)),
             OtherEvent::Reliable(message) => {
                 self.send_reliable(message.ok_or(DisconnectReason::RoomFailed)?)
                     .await
@@ -123,7 +125,7 @@ impl Relay<'_> {
         }
     }
 
-    fn take_segment(&mut self, segment: ClientSegment) -> ConnectionEnd {
+    fn handle_segment(&mut self, segment: ClientSegment) -> ConnectionEnd {
         self.heard_at = Instant::now();
         self.unanswered_snapshots = 0;
         match segment {

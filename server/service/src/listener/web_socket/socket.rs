@@ -22,8 +22,8 @@ use crate::listener::message_limiter::MessageLimiter;
 
 /// A client that takes nothing for this long has stopped reading.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
-/// The library zeroes this much before each read, so its default of 128 KiB would cost more than the
-/// packet does.
+/// The size of the read buffer. The library zeroes it before each read, so its default of 128 KiB
+/// would cost more than the packet does.
 const READ_BUFFER_BYTES: usize = 512;
 
 /// The server's end of a WebSocket.
@@ -79,7 +79,7 @@ impl PeerSocket {
         self.receive().await.ok()?
     }
 
-    /// None if the client has gone, or has stopped reading.
+    /// Sends a value. None if the client has gone, or has stopped reading.
     pub async fn send(&mut self, value: &(impl Serialize + Sync)) -> Option<()> {
         let message = Message::binary(codec::encode(value));
         let mut sending = self.stream.send(message);

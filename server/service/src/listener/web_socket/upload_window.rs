@@ -15,7 +15,7 @@ pub struct UploadWindow {
     chunks: usize,
     /// When each chunk that has not been acknowledged was sent, oldest first.
     sent_at: VecDeque<Instant>,
-    quickest: Duration,
+    min_delay: Duration,
 }
 
 impl UploadWindow {
@@ -23,7 +23,7 @@ impl UploadWindow {
         Self {
             chunks: MIN_CHUNKS,
             sent_at: VecDeque::new(),
-            quickest: Duration::MAX,
+            min_delay: Duration::MAX,
         }
     }
 
@@ -35,11 +35,11 @@ impl UploadWindow {
         self.sent_at.push_back(now);
     }
 
-    /// None if no chunk was on its way.
+    /// Takes the oldest chunk's acknowledgement, and resizes the window. None if no chunk was on its way.
     pub fn on_ack(&mut self, now: Instant) -> Option<()> {
         let delay = now - self.sent_at.pop_front()?;
-        self.quickest = self.quickest.min(delay);
-        let chunks = if delay - self.quickest <= TARGET_DELAY {
+        self.min_delay = self.min_delay.min(delay);
+        let chunks = if delay - self.min_delay <= TARGET_DELAY {
             self.chunks + 1
         } else {
             self.chunks - 1

@@ -21,7 +21,7 @@ impl Wake for WakeFilter {
 }
 
 impl WakeFilter {
-    /// It may be used only in the task that calls this.
+    /// Makes a filter for the calling task, and for no other.
     pub async fn new() -> Arc<Self> {
         Arc::new(Self {
             is_woken: AtomicBool::new(true),

@@ -1,13 +1,16 @@
 //! Reading a file up to a limit, and writing one so that a crash or a full disk leaves the old one, or
 //! the new, but never half of one.
 
+mod prune;
+
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use cubrace_core::text;
 use tempfile::{NamedTempFile, TempDir};
+
+pub use prune::{prune, prune_by_priority};
 
 /// The Unix mode of a file that only its owner may read.
 pub const PRIVATE_MODE: u32 = 0o600;
@@ -105,6 +108,12 @@ pub fn follow_links(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("it is a loop of symbolic links"))
 }
 
+/// Whether two paths lead to one file, even by a hard link. Only regular files are opened, because
+/// opening a pipe would wait for ever.
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
+    first.is_file() && second.is_file() && same_file::is_same_file(first, second).unwrap_or(false)
+}
+
 /// Gives `path` the owner of another file, if this user may, so that `sudo` locks no user out.
 #[cfg_attr(not(unix), allow(unused_variables))]
 pub fn copy_owner(from: &Metadata, path: &Path) {
@@ -121,77 +130,6 @@ pub fn sync_folder_of(path: &Path) {
     if let Ok(folder) = File::open(path.with_file_name(".")) {
         let _ = folder.sync_all();
     }
-}
-
-/// Deletes the oldest of the files in `folder` that `is_ours` accepts, until the rest fit both limits.
-pub fn prune(
-    folder: &Path,
-    is_ours: impl Fn(&Path) -> bool,
-    max_files: usize,
-    max_bytes: u64,
-) -> io::Result<()> {
-    prune_by_priority(
-        folder,
-        |path| is_ours(path).then_some(()),
-        |_| false,
-        max_files,
-        max_bytes,
-    )
-}
-
-/// A file that may be pruned. Candidates sort into the order in which they are deleted.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct PruneCandidate<Priority> {
-    priority: Priority,
-    modified: SystemTime,
-    bytes: u64,
-    path: PathBuf,
-}
-
-/// Deletes files until those that have a `priority` fit both limits: the lowest priority first, and
-/// within it the oldest. `is_protected` is asked only about a file that would be deleted.
-pub fn prune_by_priority<Priority: Ord>(
-    folder: &Path,
-    priority: impl Fn(&Path) -> Option<Priority>,
-    is_protected: impl Fn(&Path) -> bool,
-    max_files: usize,
-    max_bytes: u64,
-) -> io::Result<()> {
-    let to_candidate = |entry: fs::DirEntry| {
-        let path = entry.path();
-        let priority = priority(&path)?;
-        let metadata = entry.metadata().ok()?;
-        Some(PruneCandidate {
-            priority,
-            modified: metadata.modified().ok()?,
-            bytes: metadata.len(),
-            path,
-        })
-    };
-    let mut candidates: Vec<_> = fs::read_dir(folder)?
-        .flatten()
-        .filter_map(to_candidate)
-        .collect();
-    candidates.sort();
-    let mut count = candidates.len();
-    let mut bytes: u64 = candidates.iter().map(|candidate| candidate.bytes).sum();
-    for candidate in candidates {
-        if count <= max_files && bytes <= max_bytes {
-            break;
-        }
-        if is_protected(&candidate.path) {
-            continue;
-        }
-        // Another program may be pruning too.
-        if let Err(error) = fs::remove_file(candidate.path)
-            && error.kind() != ErrorKind::NotFound
-        {
-            return Err(error);
-        }
-        count -= 1;
-        bytes -= candidate.bytes;
-    }
-    Ok(())
 }
 
 /// Creates an empty temporary file beside `path`, from where it can be renamed into place.
@@ -258,10 +196,4 @@ mod tests {
                 .contains("not a regular file")
         );
     }
-}
-
-/// Whether two paths lead to one file, even by a hard link. Only regular files are opened, because
-/// opening a pipe would wait for ever.
-pub fn is_same_file(first: &Path, second: &Path) -> bool {
-    first.is_file() && second.is_file() && same_file::is_same_file(first, second).unwrap_or(false)
 }
