@@ -87,7 +87,7 @@ fn server_web_writes_the_same_game_for_a_static_host() {
     sandbox
         .server("web -o site")
         .end()
-        .assert_refused(&["not empty"]);
+        .assert_refused(&["not an empty folder"]);
 }
 
 #[test]
