@@ -127,7 +127,7 @@ impl TextureAxis {
     fn new(start: f64, length: f64, texels: u32, smooth: bool, limit: usize) -> Self {
         let pixels = first_pixel(start).max(0)..first_pixel(start + length).min(limit as i32);
         let filter = Filter::new(smooth, texels as f32 / length as f32);
-        // A hair short, so that rounding never carries the last pixel past the texture.
+        // Slightly short, so that rounding never carries the last pixel past the texture.
         let step =
             (f64::from(filter.span(texels)) / length * 0.999_999).min(1.0) * f64::from(ONE_TEXEL);
         Self {

@@ -14,7 +14,7 @@ pub struct ColumnBounds {
     pub min_rows: Vec<i32>,
     pub max_rows: Vec<i32>,
     pub max_half_step: Vec<i32>,
-    /// The widest.
+    /// The mask with the most bits.
     pub weight_mask: Vec<i32>,
     /// Depths are held as their bits, which sort as the depths do, since those are positive.
     min_depth: Vec<i32>,

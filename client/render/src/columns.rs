@@ -20,7 +20,7 @@ use crate::ray::WallFace;
 
 /// The least depth of a wall. A camera on its very face sees it from this far.
 pub const MIN_DEPTH: f32 = 1e-3;
-/// A hair short of half a texel, so that rounding never carries the last row past the texture.
+/// Slightly under half a texel, so that rounding never carries the last row past the texture.
 pub const HALF_TEXEL: f32 = 0.499_99 * ONE_TEXEL as f32;
 /// The light of walls that face east or west, so that corners stand out.
 const SIDE_LIGHT: u32 = 205;

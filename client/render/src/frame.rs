@@ -91,7 +91,7 @@ pub enum DebugView {
 }
 
 impl DebugView {
-    /// The colour of the columns whose turn has not come.
+    /// The colour of the columns that are not drawn yet.
     pub(super) const UNDRAWN: u32 = 0x10_1014;
 
     /// How many columns of a frame, from the left, show the picture.

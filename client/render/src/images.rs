@@ -60,8 +60,8 @@ pub fn with_dark_ends(wall: &SourceImage) -> SourceImage {
     const MIN_ROWS: usize = 64;
     let repeats = MIN_ROWS.div_ceil(wall.height);
     let height = wall.height * repeats;
-    let dimming = |from_end: f32, range: f32, most: f32| {
-        1.0 - most * (1.0 - from_end / range).max(0.0).powi(2)
+    let dimming = |from_end: f32, range: f32, strength: f32| {
+        1.0 - strength * (1.0 - from_end / range).max(0.0).powi(2)
     };
     let mut pixels = Vec::with_capacity(wall.width * height);
     for y in 0..height {

@@ -226,7 +226,7 @@ pub fn cast(
     RayHit { face, passed_door }
 }
 
-/// The axis along which one walks through a door, if it has a wall on either hand.
+/// The axis along which one walks through a door, if it has a wall on either side.
 pub fn leaf_axis(level: &RenderLevel, door: Cell) -> Option<usize> {
     let [north, east, south, west] = door
         .neighbours()

@@ -32,9 +32,9 @@ kernel!(
 pub fn permute<S: Simd>(simd: S, table: S::u32s, indices: S::i32s) -> Option<S::u32s> {
     match simd.level() {
         Level::Avx2(x86) => {
-            let table = to_native::<S>(x86, table);
-            let indices = to_native::<S>(x86, indices.cast_unsigned());
-            Some(from_native(simd, x86, permute_8(x86, table, indices)))
+            let table = to_avx2::<S>(x86, table);
+            let indices = to_avx2::<S>(x86, indices.cast_unsigned());
+            Some(from_avx2(simd, x86, permute_8(x86, table, indices)))
         }
         Level::Avx512(x86) => {
             let table = to_avx512::<S>(x86, table);
@@ -99,7 +99,7 @@ pub fn transposed<S: Simd>(
         Level::Avx2(x86) => {
             let transposed = transpose_8(x86, quads(x86, load_four));
             for (vector, transposed) in vectors.iter_mut().zip(transposed) {
-                *vector = from_native(simd, x86, transposed);
+                *vector = from_avx2(simd, x86, transposed);
             }
         }
         Level::Avx512(x86) => {
@@ -151,11 +151,11 @@ pub fn select_negative<S: Simd>(
     };
     let chosen = blend_by_sign(
         x86,
-        to_native::<S>(x86, values.cast_unsigned()),
-        to_native::<S>(x86, then),
-        to_native::<S>(x86, otherwise),
+        to_avx2::<S>(x86, values.cast_unsigned()),
+        to_avx2::<S>(x86, then),
+        to_avx2::<S>(x86, otherwise),
     );
-    Some(from_native(simd, x86, chosen))
+    Some(from_avx2(simd, x86, chosen))
 }
 
 kernel!(
@@ -172,8 +172,8 @@ pub fn permute_near<S: Simd>(simd: S, table: &[u32], indices: S::i32s) -> Option
         return None;
     };
     let table = u32x4::from_slice(x86, table).into();
-    let indices = to_native::<S>(x86, indices.cast_unsigned());
-    Some(from_native(simd, x86, permute_4(x86, table, indices)))
+    let indices = to_avx2::<S>(x86, indices.cast_unsigned());
+    Some(from_avx2(simd, x86, permute_4(x86, table, indices)))
 }
 
 kernel!(
@@ -200,8 +200,8 @@ kernel!(
 #[inline(always)]
 pub fn average<S: Simd>(simd: S, a: S::u32s, b: S::u32s) -> Option<S::u32s> {
     if let Level::Avx2(x86) = simd.level() {
-        let mean = average_8(x86, to_native::<S>(x86, a), to_native::<S>(x86, b));
-        return Some(from_native(simd, x86, mean));
+        let mean = average_8(x86, to_avx2::<S>(x86, a), to_avx2::<S>(x86, b));
+        return Some(from_avx2(simd, x86, mean));
     }
     if let Level::Avx512(x86) = simd.level() {
         let mean = average_16(x86, to_avx512::<S>(x86, a), to_avx512::<S>(x86, b));
@@ -221,17 +221,17 @@ pub fn average<S: Simd>(simd: S, a: S::u32s, b: S::u32s) -> Option<S::u32s> {
 
 /// Converts a portable vector to AVX2's type. It costs nothing, since `S` is [`Avx2`] here.
 #[inline(always)]
-fn to_native<S: Simd>(x86: Avx2, vector: S::u32s) -> __m256i {
+fn to_avx2<S: Simd>(x86: Avx2, vector: S::u32s) -> __m256i {
     u32x8::from_slice(x86, vector.as_slice()).into()
 }
 
-/// The inverse of [`to_native`].
+/// The inverse of [`to_avx2`].
 #[inline(always)]
-fn from_native<S: Simd>(simd: S, x86: Avx2, vector: __m256i) -> S::u32s {
+fn from_avx2<S: Simd>(simd: S, x86: Avx2, vector: __m256i) -> S::u32s {
     S::u32s::from_slice(simd, u32x8::simd_from(x86, vector).as_slice())
 }
 
-/// [`to_native`] for AVX-512.
+/// [`to_avx2`] for AVX-512.
 #[inline(always)]
 fn to_avx512<S: Simd>(x86: Avx512, vector: S::u32s) -> __m512i {
     u32x16::from_slice(x86, vector.as_slice()).into()

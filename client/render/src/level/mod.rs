@@ -9,7 +9,7 @@ use cubrace_core::map::{ArtSource, FireAim, FireSpec, KeyColour, Level, Map, Rgb
 
 use crate::atlas::{Atlas, Texture};
 use crate::atlas_builder::{Animation, AtlasBuilder, FlatTexture, TextureCache, TextureSource};
-use crate::light::{self, Glows, Lighting, Lightmap, TileLooks};
+use crate::light::{self, Glows, Lighting, Lightmap, TileSurfaces};
 use crate::projection::Projection;
 use crate::racer_sheet;
 use crate::sky::Sky;
@@ -80,10 +80,10 @@ impl RenderLevel {
     #[must_use]
     pub fn with_light(mut self) -> Self {
         if self.map().parts().is_lit() {
-            let looks = self.materials.iter().map(|material| {
+            let surfaces = self.materials.iter().map(|material| {
                 let [floor, ceiling] = material.flats.map(|flat| flat.rows);
                 let [_, mean @ ..] = self.atlas.mean(floor).to_be_bytes();
-                TileLooks {
+                TileSurfaces {
                     is_roofed: ceiling.opaque,
                     floor: Rgb(mean),
                 }
@@ -91,7 +91,7 @@ impl RenderLevel {
             let portal_colour = |from, to| self.portal_colour(from, to);
             self.lightmap = Some(light::bake(
                 &self.level,
-                &Vec::from_iter(looks),
+                &Vec::from_iter(surfaces),
                 &portal_colour,
             ));
         }

@@ -57,18 +57,18 @@ const OUTSIDE: TileOptics = TileOptics {
 };
 
 /// What a bake needs to know of a tile's textures.
-pub struct TileLooks {
+pub struct TileSurfaces {
     /// Whether its ceiling hides the sky.
     pub is_roofed: bool,
     /// The mean colour of its floor.
     pub floor: Rgb,
 }
 
-/// Bakes `level`, given the `looks` of each of its tiles, and the colour of the portal between two
+/// Bakes `level`, given the `surfaces` of each of its tiles, and the colour of the portal between two
 /// cells.
 pub fn bake(
     level: &Level,
-    looks: &[TileLooks],
+    surfaces: &[TileSurfaces],
     portal_colour: &dyn Fn(Cell, Cell) -> Rgb,
 ) -> Lightmap {
     let parts = level.map().parts();
@@ -77,12 +77,12 @@ pub fn bake(
     if parts.cells.len() > MAX_BAKED_CELLS {
         return Lightmap::uniform(to_light(ambient), fog);
     }
-    let tiles = parts.tiles.iter().zip(looks);
-    let tiles = tiles.map(|(tile, looks)| TileOptics {
+    let tiles = parts.tiles.iter().zip(surfaces);
+    let tiles = tiles.map(|(tile, surfaces)| TileOptics {
         kind: tile.kind,
         is_wall: matches!(tile.kind, TileKind::Wall | TileKind::Void),
-        is_roofed: looks.is_roofed,
-        headroom: headroom(looks.floor),
+        is_roofed: surfaces.is_roofed,
+        headroom: headroom(surfaces.floor),
         lamp: sources::tile_lamp(level, tile),
         glow: sources::surface_glow(level, tile),
     });
@@ -115,7 +115,7 @@ pub fn bake(
     }
 }
 
-/// A map, as light meets it.
+/// A map with the [`TileOptics`] of each of its tiles.
 struct OpticsGrid<'a> {
     parts: &'a MapParts,
     tiles: Vec<TileOptics>,
@@ -142,23 +142,24 @@ impl OpticsGrid<'_> {
     }
 
     /// The share of the light from `to` that reaches `from`. Walls stop it, and so do doors that
-    /// hold neither point. Props dim it.
+    /// hold neither point. Props dim it. It walks the grid between the two by DDA.
     fn transmission(&self, from: [f32; 2], to: [f32; 2]) -> f32 {
         let first = cell_at(from);
         let last = cell_at(to);
-        let way = [to[0] - from[0], to[1] - from[1]];
+        let delta = [to[0] - from[0], to[1] - from[1]];
         let mut cell = first;
         let mut share = 1.0;
         while cell != last {
             match self.at(cell).kind {
                 TileKind::Wall | TileKind::Void => return 0.0,
                 TileKind::Door(_) if cell != first => return 0.0,
-                TileKind::Solid if passes_prop(from, way, cell) => share *= PROP_TRANSMISSION,
+                TileKind::Solid if passes_prop(from, delta, cell) => share *= PROP_TRANSMISSION,
                 _ => {}
             }
             // Crosses whichever grid line comes first. The comparison is multiplied out.
             let to_line = |axis: usize, at: i32| {
-                ((at + i32::from(way[axis] > 0.0)) as f32 - from[axis]).abs() * way[1 - axis].abs()
+                ((at + i32::from(delta[axis] > 0.0)) as f32 - from[axis]).abs()
+                    * delta[1 - axis].abs()
             };
             if cell.y == last.y || (cell.x != last.x && to_line(0, cell.x) < to_line(1, cell.y)) {
                 cell.x += (last.x - cell.x).signum();
@@ -344,10 +345,11 @@ fn distance_to_cell(position: [f32; 2], cell: Cell) -> f32 {
     (outside(position[0], cell.x).powi(2) + outside(position[1], cell.y).powi(2)).sqrt()
 }
 
-/// Whether the line that starts at `from` and goes `way` meets the prop in `cell`.
-fn passes_prop(from: [f32; 2], way: [f32; 2], cell: Cell) -> bool {
+/// Whether the line from `from` along `delta` meets the prop in `cell`.
+fn passes_prop(from: [f32; 2], delta: [f32; 2], cell: Cell) -> bool {
     let to_prop = [cell.x as f32 + 0.5 - from[0], cell.y as f32 + 0.5 - from[1]];
-    let along = (to_prop[0] * way[0] + to_prop[1] * way[1]) / (way[0] * way[0] + way[1] * way[1]);
-    let miss = [0, 1].map(|axis| to_prop[axis] - way[axis] * along);
+    let along = (to_prop[0] * delta[0] + to_prop[1] * delta[1])
+        / (delta[0] * delta[0] + delta[1] * delta[1]);
+    let miss = [0, 1].map(|axis| to_prop[axis] - delta[axis] * along);
     along > 0.0 && miss[0] * miss[0] + miss[1] * miss[1] < PROP_RADIUS * PROP_RADIUS
 }

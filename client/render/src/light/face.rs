@@ -8,10 +8,10 @@ use super::{GlowSet, Light, LightPoint, Lighting, POINT_BITS, light_point};
 use crate::pixel::FULL;
 use crate::ray::WallFace;
 
-/// The stretches between nodes, across a face.
-const STRETCHES: i32 = 8;
-/// Positions along a face count [`FULL`] to a stretch.
-pub const FACE_LENGTH: i32 = STRETCHES * FULL as i32;
+/// The segments between nodes, across a face.
+const SEGMENTS: i32 = 8;
+/// Positions along a face count [`FULL`] to a segment.
+pub const FACE_LENGTH: i32 = SEGMENTS * FULL as i32;
 /// How far in front of a face its light is taken, in cells. At its very foot the floor is darker
 /// than it is.
 const OFFSET: f64 = 0.3;
@@ -19,6 +19,7 @@ const OFFSET: f64 = 0.3;
 /// stand out.
 const SIDE_GAIN: [u32; 2] = [0, 44];
 
+/// The light along one face, with a cache of its nodes.
 pub struct FaceLight<'a> {
     pub lighting: Lighting<'a>,
     /// The point in front of its lesser edge.
@@ -26,7 +27,7 @@ pub struct FaceLight<'a> {
     axis: usize,
     glows: GlowSet,
     /// The nodes that have been looked up.
-    nodes: [Option<Light>; STRETCHES as usize + 1],
+    nodes: [Option<Light>; SEGMENTS as usize + 1],
 }
 
 impl<'a> FaceLight<'a> {
@@ -47,11 +48,11 @@ impl<'a> FaceLight<'a> {
         }
     }
 
-    /// The light at a node, counted from the lesser edge.
+    /// The light at a node, counted from the lesser edge. It is looked up once, and cached.
     pub fn node(&mut self, index: i32) -> Light {
         *self.nodes[index as usize].get_or_insert_with(|| {
             let mut point = self.corner;
-            point[1 - self.axis] += (index << POINT_BITS) / STRETCHES;
+            point[1 - self.axis] += (index << POINT_BITS) / SEGMENTS;
             let light = self.lighting.at(point, self.glows);
             light.saturating_add(light.scaled(SIDE_GAIN[self.axis]))
         })
@@ -73,15 +74,15 @@ impl<'a> FaceLight<'a> {
             .max_precise(0.0)
             .min((FACE_LENGTH - 1) as f32)
             .to_int();
-        let stretch = position >> FULL.ilog2();
+        let segment = position >> FULL.ilog2();
         let mut ends = [S::u32s::splat(simd, 0); 4];
-        let first = wanted.select(stretch, splat(STRETCHES)).reduce_min();
-        for index in first..wanted.select(stretch, splat(0)).reduce_max() + 1 {
+        let first = wanted.select(segment, splat(SEGMENTS)).reduce_min();
+        for index in first..wanted.select(segment, splat(0)).reduce_max() + 1 {
             let from = self.node(index).tint();
             let to = self.node(index + 1).tint();
             let parts = [from.red_blue, to.red_blue, from.alpha_green, to.alpha_green];
             for (end, part) in ends.iter_mut().zip(parts) {
-                *end = stretch
+                *end = segment
                     .simd_eq(index)
                     .select(S::u32s::splat(simd, part), *end);
             }

@@ -67,21 +67,21 @@ impl Glows {
         }
     }
 
-    /// Those that can reach something at `depth`.
+    /// The glows that can reach something at `depth`.
     #[inline(always)]
     pub fn at_depth(&self, depth: f32) -> GlowSet {
-        self.those(|glow| (glow.depth - depth).abs() < RADIUS)
+        self.matching(|glow| (glow.depth - depth).abs() < RADIUS)
     }
 
-    /// Those that can reach something within a cell of `point` along each axis.
+    /// The glows that can reach something within a cell of `point` along each axis.
     #[inline(always)]
     pub fn around(&self, point: LightPoint) -> GlowSet {
         const RANGE: u32 = ((RADIUS + 1.0) * (1 << POINT_BITS) as f32) as u32;
-        self.those(|glow| (0..2).all(|axis| glow.point[axis].abs_diff(point[axis]) < RANGE))
+        self.matching(|glow| (0..2).all(|axis| glow.point[axis].abs_diff(point[axis]) < RANGE))
     }
 
     #[inline(always)]
-    fn those(&self, is_wanted: impl Fn(&Glow) -> bool) -> GlowSet {
+    fn matching(&self, is_wanted: impl Fn(&Glow) -> bool) -> GlowSet {
         let glows = self.glows[..self.count].iter().enumerate();
         glows.fold(0, |set, (index, glow)| {
             set | GlowSet::from(is_wanted(glow)) << index

@@ -4,6 +4,7 @@ use cubrace_core::map::Rgb;
 
 use super::{Light, LightPoint, POINT_BITS};
 
+/// The light that does not move, sampled over the whole map.
 pub struct Lightmap {
     /// In reading order. Each is the light in the middle of its part of a cell.
     pub(super) samples: Vec<Light>,
@@ -12,7 +13,7 @@ pub struct Lightmap {
     pub(super) height: usize,
     /// The base-2 logarithm of the samples along a cell's side.
     pub(super) density_bits: u32,
-    /// The colour of distance.
+    /// The colour that far things fade to.
     pub fog: Rgb,
 }
 

@@ -13,7 +13,7 @@ mod sources;
 
 use cubrace_core::map::Rgb;
 
-pub use bake::{TileLooks, bake};
+pub use bake::{TileSurfaces, bake};
 #[cfg(test)]
 pub use face::FACE_LENGTH;
 pub use face::FaceLight;

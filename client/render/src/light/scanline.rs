@@ -25,12 +25,13 @@ pub fn rows_sharing_light(projection: &Projection, y: i32) -> Range<i32> {
     let top = y - y % MAX_SHARING_ROWS - projection.horizon();
     let from_horizon = top.max(-top - MAX_SHARING_ROWS).max(0) as f32;
     let rows_per_cell = 2.0 * from_horizon * from_horizon / projection.focal as f32;
-    let most = ((rows_per_cell / STEPS_PER_CELL) as i32).clamp(1, MAX_SHARING_ROWS);
-    let count = 1 << most.ilog2();
+    let max_count = ((rows_per_cell / STEPS_PER_CELL) as i32).clamp(1, MAX_SHARING_ROWS);
+    let count = 1 << max_count.ilog2();
     let first = y & -count;
     first..first + count
 }
 
+/// The light along one scanline.
 #[derive(Clone, Copy)]
 pub struct ScanlineLight<'a> {
     lighting: Lighting<'a>,

@@ -4,7 +4,7 @@
 //! not grow with the map. Each sprite becomes a [`Billboard`], unless the walls' depth buffer hides
 //! all of it. The billboards are then sorted by depth, for the painter's algorithm.
 
-mod looks;
+mod appearance;
 
 use std::ops::Range;
 
@@ -328,16 +328,16 @@ impl SpriteList {
                 .map(|(from, to)| PortalOpening { from, to, x, size }),
             ..Billboard::new(atlas, projection, texture, footprint, depth, shade)
         };
-        self.keep_if_seen(context, billboard);
+        self.add_if_visible(context, billboard);
         if let Some(radius) = sprite.shadow
             && fade >= 1.0
             && depth < MAX_SHADOW_DEPTH
         {
-            self.keep_if_seen(context, context.shadow(x, depth, radius, sprite.opacity));
+            self.add_if_visible(context, context.shadow(x, depth, radius, sprite.opacity));
         }
     }
 
-    fn keep_if_seen(&mut self, context: &SpriteContext, mut billboard: Billboard) {
+    fn add_if_visible(&mut self, context: &SpriteContext, mut billboard: Billboard) {
         billboard.sequence = self.billboards.len();
         let columns = clip(&billboard.across.pixels, &context.columns);
         if billboard.down.pixels.is_empty() {
