@@ -16,8 +16,12 @@ use cubrace_native::files;
 /// The stored settings. With no file, the defaults.
 pub fn load(dirs: &AppDirs) -> anyhow::Result<Settings> {
     let (_, mut settings) = read(&settings_path(dirs))?;
-    if let Ok(text) = files::read_text(&hints_path(dirs), MAX_FILE_BYTES) {
-        settings.lessons_done = LessonSet::parse(&text);
+    match read_hints(dirs) {
+        Some(done) => settings.lessons_done = done,
+        None => tracing::warn!(
+            "{} is unreadable or from a newer Cubrace, so the hints show again; delete it to start afresh",
+            hints_path(dirs).display()
+        ),
     }
     Ok(settings)
 }
@@ -29,7 +33,7 @@ pub fn save(settings: &Settings, dirs: &AppDirs) -> anyhow::Result<()> {
 
 /// Makes the changes from `before` to `after` in the file as it is now, and leaves the rest alone.
 pub fn save_changes(before: &Settings, after: &Settings, dirs: &AppDirs) -> anyhow::Result<()> {
-    if before.lessons_done != after.lessons_done {
+    if before.lessons_done != after.lessons_done && read_hints(dirs).is_some() {
         // Without it a hint is shown once more, which is no cause for a message.
         let _ = files::write_atomic(&hints_path(dirs), after.lessons_done.to_text().as_bytes());
     }
@@ -66,4 +70,12 @@ fn read(path: &Path) -> anyhow::Result<(Vec<u8>, Settings)> {
     };
     let settings = Settings::parse(&bytes).with_context(message)?;
     Ok((bytes, settings))
+}
+
+/// The hints that are done: an empty set if there is no file. None if there is one that cannot be read.
+fn read_hints(dirs: &AppDirs) -> Option<LessonSet> {
+    match files::read_text_if_exists(&hints_path(dirs), MAX_FILE_BYTES).ok()? {
+        Some(text) => LessonSet::parse(&text),
+        None => Some(LessonSet::default()),
+    }
 }

@@ -103,13 +103,28 @@ fn hints_that_are_done_are_remembered_outside_the_file() {
     let folders = AppDirs::in_folder(home.path().into());
     let settings = {
         let mut settings = Settings::default();
-        settings.lessons_done = LessonSet::parse("cubrace hints 1\nturn\nlever\n");
+        settings.lessons_done = LessonSet::parse("cubrace hints 1\nturn\nlever\n").unwrap();
         settings
     };
     assert_ne!(settings, Settings::default());
     save(&settings, &folders).unwrap();
     assert_eq!(load(&folders).unwrap(), settings);
     assert!(!settings_path(&folders).exists());
+}
+
+#[test]
+fn a_newer_or_damaged_file_of_hints_is_left_alone() {
+    for stored in ["cubrace hints 2\nmove\n", "cubrace hints 1\nmo", ""] {
+        let (_home, folders) = folders_with("volume = 9\n");
+        fs::write(hints_path(&folders), stored).unwrap();
+        let mut settings = load(&folders).unwrap();
+        assert_eq!(settings.lessons_done, LessonSet::default());
+        settings.lessons_done = LessonSet::parse("cubrace hints 1\nturn\n").unwrap();
+        settings.volume = Bounded::clamped(20);
+        save(&settings, &folders).unwrap();
+        assert_eq!(fs::read_to_string(hints_path(&folders)).unwrap(), stored);
+        assert_eq!(load(&folders).unwrap().volume, settings.volume);
+    }
 }
 
 #[test]

@@ -59,17 +59,19 @@ impl LessonSet {
         self.0 |= 1 << lesson as u16;
     }
 
-    /// Reads what [`Self::to_text`] wrote. Anything else is an empty set, so the hints are shown again.
-    pub fn parse(text: &str) -> Self {
-        let mut set = Self::default();
-        if text.lines().next() == Some(HEADER) {
-            for (lesson, name) in Lesson::ALL {
-                if text.lines().any(|line| line == name) {
-                    set.insert(lesson);
-                }
-            }
+    /// Reads what [`Self::to_text`] wrote. None if the text is damaged or from a newer release, and so must
+    /// not be replaced.
+    pub fn parse(text: &str) -> Option<Self> {
+        let mut lines = text.lines().map(str::trim);
+        if lines.next() != Some(HEADER) {
+            return None;
         }
-        set
+        let mut set = Self::default();
+        for line in lines.filter(|line| !line.is_empty()) {
+            let &(lesson, _) = Lesson::ALL.iter().find(|(_, name)| *name == line)?;
+            set.insert(lesson);
+        }
+        Some(set)
     }
 
     /// The set as it is stored: a header, and then a name on each line.

@@ -93,12 +93,11 @@ fn a_player_who_gets_nowhere_is_shown_the_map_and_later_the_way_back() {
 }
 
 #[test]
-fn a_stored_set_is_read_back_and_any_other_text_is_empty() {
+fn a_stored_set_is_read_back_and_any_other_text_is_rejected() {
     let done = Pupil::knowing(&BASICS).done;
     assert_eq!(done.to_text(), "cubrace hints 1\nmove\nturn\ngoal\n");
-    assert_eq!(LessonSet::parse(&done.to_text()), done);
-    assert_eq!(
-        LessonSet::parse("cubrace hints 2\nmove\n"),
-        LessonSet::default()
-    );
+    assert_eq!(LessonSet::parse(&done.to_text()), Some(done));
+    for text in ["cubrace hints 2\nmove\n", "cubrace hints 1\nmo", ""] {
+        assert_eq!(LessonSet::parse(text), None, "{text:?}");
+    }
 }

@@ -18,11 +18,18 @@ fn read() -> serde_json::Result<Settings> {
     }
 }
 
+/// The hints that are done. None if what is stored is damaged or newer, and so must not be replaced.
+fn read_hints() -> Option<LessonSet> {
+    match page::read_text(LOCAL, HINTS_KEY) {
+        Some(text) => LessonSet::parse(&text),
+        None => Some(LessonSet::default()),
+    }
+}
+
 /// The stored settings, or else the defaults.
 pub fn load() -> Settings {
     let mut settings = read().unwrap_or_default();
-    settings.lessons_done =
-        LessonSet::parse(&page::read_text(LOCAL, HINTS_KEY).unwrap_or_default());
+    settings.lessons_done = read_hints().unwrap_or_default();
     // A guest should not have to delete it before typing their own.
     if settings.name == DEFAULT_NAME {
         settings.name.clear();
@@ -34,7 +41,9 @@ pub fn save(settings: &Settings) -> Result<(), String> {
     if read().is_err() {
         return Err("Settings are not saved: those here are from a newer Cubrace".into());
     }
-    let _ = page::write_text(LOCAL, HINTS_KEY, Some(&settings.lessons_done.to_text()));
+    if read_hints().is_some() {
+        let _ = page::write_text(LOCAL, HINTS_KEY, Some(&settings.lessons_done.to_text()));
+    }
     page::write_text(LOCAL, KEY, Some(&page::to_json(settings)))
         .map_err(|_| "This browser does not let the page save its settings".into())
 }
