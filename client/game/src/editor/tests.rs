@@ -271,6 +271,28 @@ fn clicks_wire_portals_and_levers() {
 }
 
 #[test]
+fn a_portal_is_wired_to_one_light_of_several_and_stays_there() {
+    let mut author = Author::editing(STARTER.as_bytes());
+    author.place(BrushKind::Portal, &[(1, 1), (17, 9)]);
+    author.place(BrushKind::Light, &[(4, 1), (8, 8)]);
+    let wire = |author: &mut Author, from, to| {
+        author.editor.tools.choose_tool(EditorTool::Wire);
+        author.drag(from, from);
+        author.drag(to, to);
+        author.settle();
+    };
+    wire(&mut author, (1, 1), (8, 8));
+    wire(&mut author, (17, 9), (4, 1));
+    // A wall is no exit, and another light does not take one over.
+    wire(&mut author, (17, 9), (0, 0));
+    author.place(BrushKind::Light, &[(2, 1)]);
+    assert_eq!(author.kind(1, 1).portal_exit(), Some(Cell::new(8, 8)));
+    assert_eq!(author.kind(17, 9).portal_exit(), Some(Cell::new(4, 1)));
+    let spec_at = |x, y| author.editor.map.spec_at(Cell::new(x, y));
+    assert_eq!(spec_at(8, 8), spec_at(2, 1));
+}
+
+#[test]
 fn leaks_and_things_out_of_reach_are_marked_in_their_own_cells() {
     let mut author = Author::editing(STARTER.as_bytes());
     author

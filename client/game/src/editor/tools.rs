@@ -195,8 +195,7 @@ impl Toolbox {
             let symbol = self.brush.symbol(map);
             map.put([(to, symbol)]);
         }
-        let (Ok(report) | Err(report)) = wiring::connect(map, from, to);
-        self.report = Some(report);
+        self.report = Some(wiring::connect(map, from, to));
     }
 
     fn press_selection(&mut self, cell: Cell) {

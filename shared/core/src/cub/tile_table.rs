@@ -86,6 +86,18 @@ impl TileSpec {
         })
     }
 
+    /// Whether a portal can lead to the tile.
+    pub fn can_be_exit(&self) -> bool {
+        matches!(
+            self,
+            Self::Portal(_)
+                | Self::Floor { .. }
+                | Self::Light { .. }
+                | Self::Start(_)
+                | Self::Sprite { solid: false, .. }
+        )
+    }
+
     /// Whether the tile has to be enclosed by walls.
     pub fn is_interior(&self) -> bool {
         !matches!(self, Self::Void | Self::Wall(_))

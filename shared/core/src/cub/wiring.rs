@@ -141,17 +141,6 @@ fn find_exit(portal: &Symbol, target: char, grid: &SymbolGrid, specs: &[TileSpec
     }
     let mut symbols = grid.symbols.iter().zip(specs);
     let (exit, _) =
-        symbols.find(|(symbol, spec)| symbol.character == target && can_be_exit(spec))?;
+        symbols.find(|(symbol, spec)| symbol.character == target && spec.can_be_exit())?;
     Some(exit.first)
-}
-
-fn can_be_exit(spec: &TileSpec) -> bool {
-    matches!(
-        spec,
-        TileSpec::Portal(_)
-            | TileSpec::Floor { .. }
-            | TileSpec::Light { .. }
-            | TileSpec::Start(_)
-            | TileSpec::Sprite { solid: false, .. }
-    )
 }

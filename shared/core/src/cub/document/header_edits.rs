@@ -141,6 +141,14 @@ impl MapDocument {
         }
     }
 
+    /// What the `TILE` line of `symbol` says after the character. None if it has no such line.
+    pub fn declaration(&self, symbol: char) -> Option<String> {
+        let lines = self.keyed_lines();
+        let line = lines.iter().find(|line| line.symbol() == Some(symbol))?;
+        let (_, declaration) = TextSpan::detached(line.value()).split_word();
+        Some(declaration.text.to_owned())
+    }
+
     /// Gives `symbol` this meaning, in a new `TILE` line or in the one that it has.
     pub fn declare(&mut self, symbol: char, declaration: &str) {
         let value = format!("{symbol} {declaration}");

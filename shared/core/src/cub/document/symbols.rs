@@ -69,11 +69,21 @@ impl SymbolTable {
         // A legend has no plain wall or floor, and its start must be `@`. Any of the same kind will do.
         let is_loose = matches!(declaration, "wall" | "floor")
             || (self.table.is_legend && declaration.starts_with("start"));
-        let exact = self.known().find(|(_, spec)| *spec == wanted);
-        let alike = || {
-            self.known()
-                .find(|(_, spec)| is_loose && discriminant(spec) == discriminant(&wanted))
+        // A second cell of a portal's exit could take the portal over. A start is never painted twice.
+        let mut exits = BTreeSet::new();
+        for spec in self.table.declared.values() {
+            if let TileSpec::Portal(exit) = spec {
+                exits.insert(*exit);
+            }
+        }
+        let reusable = || {
+            self.known().filter(|(symbol, spec)| {
+                !exits.contains(symbol) || matches!(spec, TileSpec::Start(_) | TileSpec::Portal(_))
+            })
         };
+        let exact = reusable().find(|(_, spec)| *spec == wanted);
+        let alike =
+            || reusable().find(|(_, spec)| is_loose && discriminant(spec) == discriminant(&wanted));
         exact.or_else(alike).map(|(symbol, _)| symbol)
     }
 
