@@ -65,7 +65,10 @@ async fn carry_out(
         EditorRequest::Save(job) => EditorEvent::Saved(match job.to_download() {
             Ok((name, bytes)) => {
                 page::save_file(&name, bytes);
-                SaveOutcome::Saved(job.path)
+                SaveOutcome::Saved {
+                    path: job.path,
+                    images_lost: 0,
+                }
             }
             Err(error) => SaveOutcome::Failed(error.to_string()),
         }),

@@ -2,13 +2,18 @@
 
 use std::cmp::Reverse;
 use std::fs;
-use std::io::{self, ErrorKind};
+use std::io::{self, Cursor, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use cubrace_assets::{LoadIssue, MAX_MAP_BYTES, has_cub_extension};
+use cubrace_assets::{
+    ImageSource, LoadIssue, MAX_MAP_BYTES, MapRef, decode_image, has_cub_extension,
+};
 use cubrace_core::digest::Digest;
-use cubrace_game::editor::{EditorEvent, ImageFile, MapDraft, SaveJob, SaveOutcome};
-use cubrace_native::{files, maps};
+use cubrace_game::editor::{
+    EditorEvent, ImageFile, MapDraft, SaveJob, SaveOutcome, path_within_folder,
+};
+use cubrace_native::files;
+use cubrace_native::maps::{self, DiskImages, InputFiles};
 
 /// How many of the newest drafts are offered. Older ones stay on the disk, and move up as these go.
 const MAX_LISTED_DRAFTS: usize = 20;
@@ -58,12 +63,12 @@ pub fn add_image(map: Option<&Path>, file: &Path, data: &Path) -> EditorEvent {
 
 pub fn save(job: &SaveJob, data: &Path) -> EditorEvent {
     EditorEvent::Saved(
-        try_save(job, resolve(Some(&job.path), data))
-            .unwrap_or_else(|error| SaveOutcome::Failed(error.to_string())),
+        try_save(job, data).unwrap_or_else(|error| SaveOutcome::Failed(error.to_string())),
     )
 }
 
-fn try_save(job: &SaveJob, path: PathBuf) -> io::Result<SaveOutcome> {
+fn try_save(job: &SaveJob, data: &Path) -> io::Result<SaveOutcome> {
+    let path = resolve(Some(&job.path), data);
     if path.is_file() {
         let found = Digest::of(&files::read_limited(&path, MAX_MAP_BYTES)?);
         if job.replaces != Some(found) {
@@ -77,8 +82,47 @@ fn try_save(job: &SaveJob, path: PathBuf) -> io::Result<SaveOutcome> {
             files::write_atomic(&file, bytes)?;
         }
     }
+    let old_path = resolve(job.old_path.as_deref(), data);
+    let images_lost = copy_linked_images(&job.linked_images, &old_path, &path)?;
     files::write_atomic(&path, &job.contents)?;
-    Ok(SaveOutcome::Saved(path))
+    Ok(SaveOutcome::Saved { path, images_lost })
+}
+
+/// Copies the images that a map finds from `old_map`, and would not find from `new_map`. Returns how many it
+/// still lacks: no file is replaced, and an image that is withheld from guests stays where it is, since
+/// its copy might not be withheld.
+fn copy_linked_images(linked: &[String], old_map: &Path, new_map: &Path) -> io::Result<usize> {
+    if old_map.parent() == new_map.parent() {
+        return Ok(0);
+    }
+    // The search for an image begins in the map's folder, which must exist.
+    fs::create_dir_all(new_map.with_file_name(""))?;
+    let mut inputs = InputFiles::default();
+    let mut source = DiskImages::new(&MapRef::File(old_map.into()), &mut inputs);
+    let mut lost = 0;
+    for written in linked {
+        let Ok(found) = source.find(written) else {
+            lost += 1;
+            continue;
+        };
+        let bytes = files::read_limited(&found.file, ImageFile::MAX_BYTES)?;
+        let is_in_reach = || {
+            let file = maps::find_image(new_map, written);
+            file.is_some_and(|file| read_image_bytes(&file).as_ref() == Ok(&bytes))
+        };
+        if is_in_reach() {
+            continue;
+        }
+        let is_jpeg = decode_image(Cursor::new(&bytes)).is_ok_and(|image| image.is_jpeg);
+        let copy = new_map.with_file_name(path_within_folder(written));
+        if source.may_share(&found.file, is_jpeg) && !copy.exists() {
+            files::write_atomic(&copy, &bytes)?;
+        }
+        if !is_in_reach() {
+            lost += 1;
+        }
+    }
+    Ok(lost)
 }
 
 fn draft_file(data: &Path, id: u64) -> PathBuf {
@@ -164,6 +208,48 @@ mod tests {
     }
 
     #[test]
+    fn a_save_in_another_folder_copies_the_images_but_none_that_is_private_or_taken() {
+        let root = tempfile::tempdir().unwrap();
+        let path = |name: &str| root.path().join(name);
+        let names = [
+            "old/game/Makefile",
+            "old/game/maps/a.cub",
+            "old/game/maps/wall.png",
+            "old/game/tex/door.png",
+            "old/game/maps/taken.png",
+            "old/private.png",
+            "new/taken.png",
+        ];
+        for name in names {
+            files::write_atomic(&path(name), name.as_bytes()).unwrap();
+        }
+        let linked = [
+            "./wall.png",
+            "../tex/door.png",
+            "taken.png",
+            "../../private.png",
+        ];
+        let job = SaveJob {
+            path: path("new/b.cub"),
+            contents: b"map".into(),
+            replaces: None,
+            images: [].into(),
+            old_path: Some(path("old/game/maps/a.cub")),
+            linked_images: linked.map(String::from).into(),
+        };
+        let outcome = try_save(&job, root.path()).unwrap();
+        assert!(matches!(outcome, SaveOutcome::Saved { images_lost: 2, .. }));
+        let image = |written| {
+            let file = maps::find_image(&job.path, written).unwrap();
+            fs::read_to_string(file).unwrap()
+        };
+        assert_eq!(image("./wall.png"), "old/game/maps/wall.png");
+        assert_eq!(image("../tex/door.png"), "old/game/tex/door.png");
+        assert_eq!(image("taken.png"), "new/taken.png");
+        assert!(!path("new/private.png").exists());
+    }
+
+    #[test]
     fn a_save_replaces_only_the_file_that_it_expects() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("new/a.cub");
@@ -174,8 +260,13 @@ mod tests {
                 contents: contents.into(),
                 replaces: replaces.map(|old| Digest::of(old.as_bytes())),
                 images,
+                old_path: None,
+                linked_images: Vec::new(),
             };
-            matches!(try_save(&job, path.clone()).unwrap(), SaveOutcome::Saved(_))
+            matches!(
+                try_save(&job, folder.path()).unwrap(),
+                SaveOutcome::Saved { .. }
+            )
         };
         assert!(save("first", None));
         assert!(!save("second", None) && !save("second", Some("other")));

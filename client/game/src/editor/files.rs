@@ -6,15 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use cubrace_assets::{
-    MapRef, art_name, has_cub_extension, is_listed_map, printable_path, sort_naturally,
-};
+use cubrace_assets::{MapRef, has_cub_extension, is_listed_map, printable_path, sort_naturally};
 use cubrace_core::cub::MapDocument;
 use cubrace_core::digest::Digest;
 use cubrace_core::maze::{MazeSize, MazeSpec};
-use cubrace_core::text::capitalise;
+use cubrace_core::text::pluralise;
 
 use super::edited_map::EditedMap;
+use super::images::path_within_folder;
 use super::ui::EditorPage;
 use super::{Editor, EditorExit, EditorRequest, ImageFile, MapDraft, SaveJob, SaveOutcome};
 
@@ -292,6 +291,8 @@ impl Editor {
             contents,
             replaces,
             images,
+            old_path: self.file.path.clone(),
+            linked_images: self.linked_images(),
         }));
     }
 
@@ -310,7 +311,7 @@ impl Editor {
             SaveOutcome::Conflict(found) => {
                 self.open_page(EditorPage::Conflict { path, found, then })
             }
-            SaveOutcome::Saved(path) => {
+            SaveOutcome::Saved { path, images_lost } => {
                 let place = if self.config.is_browser {
                     "among your downloads".into()
                 } else {
@@ -330,52 +331,16 @@ impl Editor {
                     self.file.is_downloaded = true;
                     self.file.drafted = None;
                 }
-                if let Some(step) = then {
+                if images_lost > 0 {
+                    // The next step is dropped, because it would take the warning off the screen.
+                    let images = pluralise(images_lost, "image");
+                    self.warn(format!(
+                        "Saved without {images}, which you must copy by hand: {place}"
+                    ));
+                } else if let Some(step) = then {
                     self.ask_then(step);
                 }
             }
-        }
-    }
-
-    /// The images that the map names and that are saved with it.
-    fn carried_images(&self) -> impl Iterator<Item = (&String, &Arc<[u8]>)> {
-        self.map.symbols().images().iter().filter_map(|image| {
-            let file = self.images.get(&image.path)?.as_ref()?.as_ref().ok()?;
-            Some((&image.path, file.carried.as_ref()?))
-        })
-    }
-
-    /// Asks for the images that the map names and that have not been asked for.
-    pub(super) fn request_images(&mut self) {
-        let paths = self.map.symbols().images().iter().map(|image| &image.path);
-        let written: Vec<String> = paths
-            .filter(|path| art_name(path).is_none() && !self.images.contains_key(*path))
-            .cloned()
-            .collect();
-        if !written.is_empty() {
-            self.images
-                .extend(written.iter().map(|path| (path.clone(), None)));
-            self.requests.push(EditorRequest::ReadImages {
-                map: self.file.path.clone(),
-                written,
-            });
-        }
-    }
-
-    pub(super) fn on_image_added(&mut self, added: Result<(String, ImageFile), String>) {
-        match added {
-            Ok((written, image)) => {
-                self.images
-                    .insert(written.clone(), Some(Ok(Arc::new(image))));
-                self.checked_revision = None;
-                match self.page {
-                    Some(EditorPage::Art { target, .. }) => self.set_look(target, Some(written)),
-                    _ => self.tell("The image is now among those under Art and Look"),
-                }
-            }
-            Err(cause) => self.warn(capitalise(format_args!(
-                "that image cannot be used: {cause}"
-            ))),
         }
     }
 
@@ -423,12 +388,4 @@ impl Editor {
         };
         self.requests.push(request);
     }
-}
-
-/// A written path without the parts that lead out of the map's folder. The rest is still found by its ending.
-fn path_within_folder(written: &str) -> String {
-    let names = written
-        .split(['/', '\\'])
-        .filter(|name| !matches!(*name, "" | "." | "..") && !name.contains(':'));
-    names.collect::<Vec<_>>().join("/")
 }

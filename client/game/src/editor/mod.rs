@@ -10,6 +10,7 @@ mod draft;
 mod drive;
 mod edited_map;
 mod files;
+mod images;
 mod input;
 mod requests;
 mod shapes;
@@ -32,6 +33,7 @@ use cubrace_render::scene::{Pose, Scene};
 pub use check::{CheckJob, MapVerdict};
 pub use draft::MapDraft;
 pub use drive::TestDrive;
+pub use images::path_within_folder;
 pub use requests::{EditorEvent, EditorRequest, ImageFile, SaveJob, SaveOutcome};
 
 use crate::ui::{Focus, Picture, UiPoint};

@@ -107,6 +107,11 @@ pub struct SaveJob {
     pub replaces: Option<Digest>,
     /// The images to save with it, each with its path from the map's folder. That never leads out of it.
     pub images: BTreeMap<String, Arc<[u8]>>,
+    /// The map's path before this save, from which `linked_images` are found.
+    pub old_path: Option<PathBuf>,
+    /// The images that the map names where they lie, by the paths that it writes. Any that the new path
+    /// would lose are to be copied, each to its [`path_within_folder`](super::path_within_folder).
+    pub linked_images: Vec<String>,
 }
 
 impl SaveJob {
@@ -132,8 +137,11 @@ impl SaveJob {
 }
 
 pub enum SaveOutcome {
-    /// It went to this path.
-    Saved(PathBuf),
+    Saved {
+        path: PathBuf,
+        /// How many of the job's `linked_images` the saved map no longer gets.
+        images_lost: usize,
+    },
     /// Nothing was written, because the path holds another file than was expected, with this hash.
     Conflict(Digest),
     Failed(String),

@@ -90,7 +90,10 @@ impl Author {
                         Some(found) if job.replaces != Some(found) => SaveOutcome::Conflict(found),
                         _ => {
                             self.disk.insert(job.path.clone(), job.contents);
-                            SaveOutcome::Saved(job.path)
+                            SaveOutcome::Saved {
+                                path: job.path,
+                                images_lost: 0,
+                            }
                         }
                     },
                 ));
@@ -357,6 +360,36 @@ fn two_editors_of_one_file_keep_their_drafts_apart() {
     author.editor = first;
     author.place(BrushKind::Wall, &[(10, 1)]);
     assert_eq!(author.drafts.len(), 2);
+}
+
+#[test]
+fn a_save_names_its_linked_images_and_one_that_loses_any_stays_open() {
+    let mut author = Author::editing(b"NO ./wall.png\nSO ./gone.png\n111\n1N1\n111\n");
+    let bitmap = cubrace_core::map::Bitmap {
+        width: 1,
+        height: 1,
+        rgba: vec![255; 4],
+    };
+    let editor = &mut author.editor;
+    editor.handle_event(EditorEvent::ImageRead {
+        written: "./wall.png".into(),
+        image: Ok(ImageFile {
+            bitmap,
+            carried: None,
+        }),
+    });
+    editor.save_as("other/b", Some(files::NextStep::Close));
+    let Some(EditorRequest::Save(job)) = editor.requests.pop() else {
+        panic!("nothing was saved")
+    };
+    assert_eq!(job.old_path, Some("a.cub".into()));
+    assert_eq!(job.linked_images, ["./wall.png"]);
+    editor.handle_event(EditorEvent::Saved(SaveOutcome::Saved {
+        path: job.path,
+        images_lost: 1,
+    }));
+    assert!(matches!(editor.status, Some(StatusMessage::Warning(_))));
+    assert!(editor.take_exit().is_none());
 }
 
 #[test]

@@ -23,6 +23,7 @@ use cubrace_assets::{self as assets, FRESH_SEEDS, LoadIssue, MAX_MAP_BYTES};
 
 pub use args::MapArgs;
 use cubrace_assets::{LoadOptions, MapRef};
+pub use disk_images::DiskImages;
 pub use expand::expand;
 pub use inputs::InputFiles;
 pub use overwrite_guard::ensure_not_input;
@@ -30,7 +31,6 @@ pub use search::{find_image, path_to_write};
 pub use tree::{MAX_TREE_ENTRIES, MapTree};
 
 use crate::files;
-use disk_images::DiskImages;
 
 /// A loaded map, with the files that it was read from.
 pub type TrackedMap = assets::LoadedMap<InputFiles>;
