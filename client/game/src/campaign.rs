@@ -26,7 +26,7 @@ const THUMBNAIL_FOV: f64 = 80.0;
 pub(crate) struct CampaignLevel {
     /// The level, read and solved once. A session is handed this very course.
     pub course: Arc<Course>,
-    /// What its medals follow from. None if it has no par.
+    /// The reference times for its medals. None if it has no par.
     pub medal_times: Option<MedalTimes>,
     /// The player's best time.
     pub best: Option<Millis>,
@@ -41,6 +41,7 @@ impl CampaignLevel {
     }
 }
 
+/// The levels, with the state of the requests that load them.
 #[derive(Default)]
 pub(crate) struct Campaign {
     /// The levels in order. Empty until they have been loaded.
@@ -60,7 +61,7 @@ enum LoadState {
     Loaded,
 }
 
-/// How the levels' best times stand against the records.
+/// Whether the levels' best times match the records.
 #[derive(Default, PartialEq)]
 enum BestTimesState {
     #[default]
@@ -82,7 +83,8 @@ impl Campaign {
 
     /// Asks for the thumbnails, once the levels have been loaded, unless that has been done.
     pub fn request_thumbnails(&mut self, requests: &mut Vec<PlatformRequest>) {
-        if self.is_loaded() && !std::mem::replace(&mut self.has_requested_thumbnails, true) {
+        if self.is_loaded() && !self.has_requested_thumbnails {
+            self.has_requested_thumbnails = true;
             let levels = self.levels.iter().map(|level| level.course.level.clone());
             requests.push(PlatformRequest::DrawThumbnails(levels.collect()));
         }

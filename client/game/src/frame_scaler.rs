@@ -18,6 +18,8 @@ const COMFORTABLE_WORK: Duration = Duration::from_millis(6);
 /// How many good windows in a row come before the first such try. It doubles with each step down.
 const FIRST_RECOVERY_WINDOWS: u32 = 6;
 
+/// Chooses the size of frames. It steps down after one slow window of frames, and up only after several fast
+/// ones. That wait doubles with each step down, so that the size does not oscillate.
 pub struct FrameScaler {
     /// An index into [`SCALES`].
     step: usize,

@@ -46,7 +46,7 @@ impl Medal {
     }
 }
 
-/// What one course's medals follow from.
+/// The reference times from which one course's medal targets are worked out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MedalTimes {
     pub par: Millis,

@@ -15,13 +15,14 @@ const END_SECONDS: f64 = 3.0;
 const ROWS: [f64; 12] = [
     2.1, 2.8, 3.5, 4.2, 1.4, 4.9, 5.6, 0.0, -0.8, -1.5, -2.2, -2.9,
 ];
-/// How far to the right each file is. The middle is left clear, so that the way can be seen.
-const FILES: [f64; 6] = [0.32, -0.32, 0.8, -0.8, 1.3, -1.3];
+/// How far to the right each column is. The middle is left clear, so that the way can be seen.
+const COLUMNS: [f64; 6] = [0.32, -0.32, 0.8, -0.8, 1.3, -1.3];
 /// Anyone nearer to the camera than this would be faded out.
 const MIN_DISTANCE: f64 = 0.75;
 /// The space that a racer keeps from a wall.
 const CLEARANCE: f64 = 0.17;
 
+/// Moves each rival in the scene towards their spot on the grid, less so as they run and as time passes.
 pub fn spread(view: &mut RaceView) {
     let strength = (END_SECONDS - view.clock.0 as f64 / 1000.0).clamp(0.0, 1.0);
     let Some(level) = &view.level else { return };
@@ -55,7 +56,7 @@ pub fn spread(view: &mut RaceView) {
         let run = (x - start.position[0]).hypot(y - start.position[1]);
         // It takes long enough that a rival ahead never seems to run backwards.
         let share = strength * (1.0 - run / (3.0 * east.hypot(south))).max(0.0);
-        entity.pose.position = walk(map, [x, y], [east * share, south * share]).0;
+        (entity.pose.position, _) = walk(map, [x, y], [east * share, south * share]);
     }
 }
 
@@ -64,17 +65,21 @@ fn grid_offsets(map: &Map, start: [f64; 2], heading: f64) -> Vec<[f64; 2]> {
     let (sin, cos) = heading.to_radians().sin_cos();
     let mut offsets = Vec::new();
     for ahead in ROWS {
-        for right in FILES {
+        for right in COLUMNS {
             let offset = [ahead * sin + right * cos, right * sin - ahead * cos];
-            if ahead.hypot(right) >= MIN_DISTANCE && walk(map, start, offset).1 {
-                offsets.push(offset);
+            if ahead.hypot(right) >= MIN_DISTANCE {
+                let (_, is_reached) = walk(map, start, offset);
+                if is_reached {
+                    offsets.push(offset);
+                }
             }
         }
     }
     offsets
 }
 
-/// Moves from `from` by `offset` until something is in the way. Returns where to, and whether nothing was.
+/// Moves from `from` by `offset` until something is in the way. Returns the point reached, and whether the
+/// whole way was clear.
 fn walk(map: &Map, from: [f64; 2], offset: [f64; 2]) -> ([f64; 2], bool) {
     const STEPS: u8 = 40;
     let mut reached = from;

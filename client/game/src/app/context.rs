@@ -21,7 +21,8 @@ pub struct AppConfig {
     /// The settings as they are stored.
     pub settings: Settings,
     pub key_names: KeyNames,
-    /// These may differ from the settings, and stand until the same setting is changed in the menu.
+    /// The racer's options. They may differ from the settings, and stand until the same setting is changed in
+    /// the menu.
     pub racer: RacerOptions,
     /// Who steers the racer in the platform's sessions.
     pub driver: DriverKind,
@@ -43,6 +44,7 @@ pub struct AppConfig {
     pub profiling_clock: fn() -> Duration,
 }
 
+/// The settings and defaults that every screen shares.
 pub struct AppContext {
     pub bundle: &'static AssetBundle,
     pub settings: Settings,

@@ -52,7 +52,7 @@ impl OpenDialog {
     /// The question to ask a host before a command. None if its racer has gone, or it needs none.
     pub fn confirm_command(command: HostCommand, view: &RaceView) -> Option<Self> {
         let name = |id| view.members.get(&id).map(|member| &member.profile.name);
-        let (title, text, offer) = match command {
+        let (title, text, accept) = match command {
             HostCommand::Mute(id, _) => (
                 "Mute this racer?",
                 format!(
@@ -86,7 +86,7 @@ impl OpenDialog {
             _ => return None,
         };
         Some(Self {
-            dialog: Dialog::new(title, text).with_accept(offer).destructive(),
+            dialog: Dialog::new(title, text).with_accept(accept).destructive(),
             on_yes: DialogAction::Command(command),
         })
     }

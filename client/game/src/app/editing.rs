@@ -13,9 +13,10 @@ use crate::platform::PlatformRequest;
 use crate::settings::Control;
 use crate::ui::{Canvas, Colour, Hint, KeyCode, Picture, UiEvent};
 
+/// The open editor, with any test drive.
 pub(super) struct Editing {
     pub editor: Editor,
-    /// It draws the live view and the test drive.
+    /// The viewport of the live view and the test drive.
     pub viewport: Viewport,
     pub drive: Option<Box<TestDrive>>,
     held_keys: HeldKeys,
@@ -132,7 +133,10 @@ impl App {
 
     /// Takes the input that the editor treats in its own way, and returns any other.
     pub(super) fn offer_to_editor(&mut self, input: WindowInput) -> Option<WindowInput> {
-        let Some(editing) = self.editing.as_mut().filter(|_| self.dialog.is_none()) else {
+        if self.dialog.is_some() {
+            return Some(input);
+        }
+        let Some(editing) = &mut self.editing else {
             return Some(input);
         };
         let Editing {
@@ -195,10 +199,8 @@ impl App {
 
     pub(super) fn handle_editor_ui_event(&mut self, event: UiEvent) {
         let canvas = &mut Canvas::layout_only(self.frame_size, &mut self.ui_resources);
-        if let Some(editing) = self
-            .editing
-            .as_mut()
-            .filter(|editing| editing.drive.is_none())
+        if let Some(editing) = &mut self.editing
+            && editing.drive.is_none()
         {
             editing.editor.show(canvas, Some(event));
         }

@@ -88,7 +88,7 @@ impl App {
     /// Opens the one map or replay that a page was given, or else lists them.
     fn on_files_opened(&mut self, files: Result<Vec<PathBuf>, String>) {
         self.needs_drawing = true;
-        if !self.may_open_file() {
+        if self.warn_if_in_shared_game() {
             return;
         }
         match files {

@@ -247,8 +247,8 @@ impl App {
         match control {
             Control::FullScreen => self.toggle_full_screen(),
             Control::Screenshot => self.wants_screenshot = true,
-            Control::Figures if self.perf_overlay.is_some() => self.perf_overlay = None,
-            Control::Figures => self.perf_overlay = Some(PerfOverlay::default()),
+            Control::PerfOverlay if self.perf_overlay.is_some() => self.perf_overlay = None,
+            Control::PerfOverlay => self.perf_overlay = Some(PerfOverlay::default()),
             _ => return false,
         }
         true

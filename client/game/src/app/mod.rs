@@ -86,6 +86,7 @@ enum Screen {
     Watch(Box<ReplayViewer>),
 }
 
+/// The state of the whole client.
 pub struct App {
     context: AppContext,
     screen: Screen,
@@ -104,9 +105,9 @@ pub struct App {
     announced_images: HashSet<String>,
     /// The replay that is being read, unless the player has since gone elsewhere.
     opening_replay: Option<(PathBuf, ReplayUse)>,
-    /// It covers every screen.
+    /// The open editor, which covers every screen.
     editing: Option<Box<Editing>>,
-    /// It takes the menu's place.
+    /// The player's own map, while it is read or its sheet is up. It takes the menu's place.
     own_map: Option<OwnMap>,
     /// Whether a guest has been asked for a name, so that one who gave none is not asked again.
     has_asked_name: bool,
@@ -212,11 +213,12 @@ impl App {
         self.poll_editor();
         self.announce_withheld_images();
         self.apply_settings();
-        // A change is owed one more frame, to show where a movement stopped, or where the focus went
+        // One more frame follows each change, to show where a movement stopped, or where the focus went
         // when its widget was removed.
         let is_changing = has_changed || self.is_moving();
-        let was_owed_a_frame = std::mem::replace(&mut self.needs_drawing, is_changing);
-        was_owed_a_frame || is_changing
+        let has_new_frame = self.needs_drawing || is_changing;
+        self.needs_drawing = is_changing;
+        has_new_frame
     }
 
     /// How long the app can go without being advanced. None is until the next input or event.
@@ -248,14 +250,15 @@ impl App {
 
     /// Whether the mouse should be captured, for looking round.
     pub fn wants_mouse(&self) -> bool {
-        !self.is_away
+        let is_steering = if self.is_editing() {
+            self.is_driving()
+        } else {
+            self.play_screen().is_some_and(PlayScreen::wants_mouse)
+        };
+        is_steering
+            && !self.is_away
             && self.context.key_names.device == InputDevice::Keyboard
             && self.dialog.is_none()
-            && if self.is_editing() {
-                self.is_driving()
-            } else {
-                self.play_screen().is_some_and(PlayScreen::wants_mouse)
-            }
     }
 
     /// Whether keys go to a text field or to the chat.

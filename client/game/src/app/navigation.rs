@@ -129,7 +129,7 @@ impl App {
             page.set_folder(path);
             return;
         }
-        if !self.may_open_file() {
+        if self.warn_if_in_shared_game() {
             return;
         }
         if is_replay(&path) {
@@ -147,13 +147,13 @@ impl App {
         }
     }
 
-    /// A file must not end a shared game. If one is on, the player is told so.
-    pub(super) fn may_open_file(&mut self) -> bool {
+    /// Returns whether a shared game is on, which opening a file would end, and if so warns the player.
+    pub(super) fn warn_if_in_shared_game(&mut self) -> bool {
         let is_shared = self.play_screen().is_some_and(|play| !play.is_solo());
         if is_shared {
             self.warn("Leave this game first, to open a file".into());
         }
-        !is_shared
+        is_shared
     }
 
     pub(super) fn handle_exit(&mut self, exit: PlayExit) {
@@ -251,7 +251,7 @@ impl App {
     }
 
     pub(super) fn start_session(&mut self, target: SessionTarget) {
-        // Whoever came for a solo race does not leave it to be asked into the page's game.
+        // After a solo race the menu shows its home page, not the invitation to the page's game.
         if let (SessionTarget::Local(_), Some(menu)) = (&target, &mut self.menu) {
             menu.leave_join_page();
         }

@@ -15,7 +15,7 @@ pub(super) struct OwnMap {
     path: PathBuf,
     game: LocalGame,
     /// The session that was refused for lack of answers. None if the map was dropped or picked.
-    refusal: Option<FailedSession>,
+    failed_session: Option<FailedSession>,
     /// None until the map has been read.
     pub sheet: Option<Box<MapSheet>>,
 }
@@ -50,13 +50,18 @@ impl App {
         }
     }
 
-    fn read_own_map(&mut self, path: PathBuf, game: LocalGame, refusal: Option<FailedSession>) {
+    fn read_own_map(
+        &mut self,
+        path: PathBuf,
+        game: LocalGame,
+        failed_session: Option<FailedSession>,
+    ) {
         self.close_screen();
         self.requests.push(PlatformRequest::ReadMap(path.clone()));
         self.own_map = Some(OwnMap {
             path,
             game,
-            refusal,
+            failed_session,
             sheet: None,
         });
     }
@@ -73,16 +78,16 @@ impl App {
             MapSheet::new(own.path.clone(), source, own.game.load_options.clone())
         });
         let Some(sheet) = sheet else {
-            match own.refusal {
-                Some(refusal) => self.show_failure(refusal),
+            match own.failed_session {
+                Some(failed) => self.show_failure(failed),
                 None => self.start_session(SessionTarget::Local(own.game)),
             }
             return;
         };
         // Whoever names a map on the command line is asked only once.
-        if !sheet.has_a_question() || (own.refusal.is_some() && sheet.was_answered) {
+        if !sheet.has_a_question() || (own.failed_session.is_some() && sheet.was_answered) {
             own.game.load_options = sheet.load_options();
-            if own.refusal.is_some() && sheet.answers.is_tour {
+            if own.failed_session.is_some() && sheet.answers.is_tour {
                 own.game.load_options.tour = TourChoice::Always;
             }
             self.start_session(SessionTarget::Local(own.game));
@@ -96,7 +101,7 @@ impl App {
         let Some(OwnMap {
             sheet: Some(sheet),
             game,
-            refusal,
+            failed_session,
             ..
         }) = &mut self.own_map
         else {
@@ -122,7 +127,7 @@ impl App {
             }
             SheetAction::Back => {
                 if self.menu.is_none() {
-                    self.failure = refusal.take().map(|refusal| refusal.failure);
+                    self.failure = failed_session.take().map(|failed| failed.failure);
                     self.quit();
                 }
                 self.own_map = None;

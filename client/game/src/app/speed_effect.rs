@@ -47,7 +47,7 @@ impl SpeedEffect {
         1.0 + MAX_WIDENING * f64::from(self.strength)
     }
 
-    /// `seconds` is the race's time, so the streaks stop when a replay is paused.
+    /// Draws the streaks. `seconds` is the race's time, so they stop when a replay is paused.
     pub fn draw_streaks(&self, canvas: &mut Canvas, seconds: f64) {
         if self.strength == 0.0 {
             return;

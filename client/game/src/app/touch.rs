@@ -46,7 +46,9 @@ impl App {
             }
             (_, None) => None,
         };
-        self.fingers.extend(role.map(|role| (finger, role)));
+        if let Some(role) = role {
+            self.fingers.insert(finger, role);
+        }
 
         let stick = self.fingers.values().find_map(|role| match role {
             FingerRole::Stick(stick) => Some(*stick),

@@ -20,8 +20,10 @@ use crate::sound::{Sound, SoundTriggers};
 use crate::ui::{Canvas, Colour, ControlLabels, Hint};
 use crate::view::{FeedbackEvent, RaceView};
 
-const USUAL_ASPECT: f64 = 16.0 / 9.0;
+/// The shape of frame that the field of view is set for.
+const DEFAULT_ASPECT: f64 = 16.0 / 9.0;
 
+/// The renderer, the HUD and the effects of the race that is on the screen.
 pub struct Viewport {
     renderer: Renderer,
     /// The level that was last drawn, as prepared for the renderer.
@@ -120,7 +122,7 @@ impl Viewport {
         // On a phone's side, the view widens rather than lose the floor.
         let aspect = frame.width as f64 / frame.height as f64;
         let mut widening = if context.defaults.platform.is_browser() {
-            (aspect / USUAL_ASPECT).clamp(1.0, 1.4)
+            (aspect / DEFAULT_ASPECT).clamp(1.0, 1.4)
         } else {
             1.0
         };
@@ -141,7 +143,7 @@ impl Viewport {
         self.renderer.timings()
     }
 
-    /// Makes `render_level` that of this level, or None.
+    /// Prepares `render_level` for this level. It is None while any of the art is pending.
     fn prepare(&mut self, level: Option<&Arc<Level>>, context: &AppContext) {
         let Some(level) = level else { return };
         let previous = self

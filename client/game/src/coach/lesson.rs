@@ -47,6 +47,7 @@ impl Lesson {
     }
 }
 
+/// A set of lessons, with a bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LessonSet(u16);
 

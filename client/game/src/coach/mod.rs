@@ -20,8 +20,8 @@ const MOVE_DISTANCE: f64 = 1.0;
 const TURN_DEGREES: f64 = 30.0;
 /// A door or a lever counts as ahead up to this many cells away.
 const LOOK_AHEAD_CELLS: u32 = 6;
-/// And in these directions, in degrees from the middle of the view.
-const GLANCES: [f64; 5] = [0.0, -10.0, 10.0, -20.0, 20.0];
+/// The directions that count as ahead, in degrees from the middle of the view.
+const LOOK_ANGLES: [f64; 5] = [0.0, -10.0, 10.0, -20.0, 20.0];
 /// After so many milliseconds with no new cell underfoot, the player is lost, and then stuck.
 const LOST_MS: u64 = 5000;
 const STUCK_MS: u64 = 20_000;
@@ -66,11 +66,11 @@ impl Coach {
         if !is_on_course {
             return;
         }
-        self.follow(view);
+        self.track_movement(view);
         let now = self.clock.0;
-        let ahead = GLANCES
+        let ahead = LOOK_ANGLES
             .into_iter()
-            .find_map(|glance| object_ahead(map, view, glance));
+            .find_map(|angle| object_ahead(map, view, angle));
         let has_paused = self.shown.is_some() || now >= self.shown_since + PAUSE_MS;
         let mut due = None;
         for (lesson, _) in Lesson::ALL {
@@ -98,7 +98,7 @@ impl Coach {
                         is_read,
                     )
                 }
-                // It waits for a second try, when the first has been got through.
+                // It waits for a second try, which is the first with a ghost.
                 Lesson::Controls => (has_paused && view.ghost_time.is_some(), is_read),
             };
             if is_done {
@@ -111,7 +111,8 @@ impl Coach {
         self.show(due, *done);
     }
 
-    fn follow(&mut self, view: &RaceView) {
+    /// Adds up how far the player has moved and turned, and notes when they last reached a new cell.
+    fn track_movement(&mut self, view: &RaceView) {
         let pose = view.scene.camera.pose;
         self.clock = view.clock;
         if let Some(last) = self.last_pose.replace(pose) {
@@ -154,10 +155,10 @@ fn is_in_doorway(map: &Map, view: &RaceView) -> bool {
     matches!(kind_underfoot(map, view), TileKind::Door(_))
 }
 
-/// The lesson for the shut door or the lever that lies `glance` degrees from straight ahead, if one does.
-fn object_ahead(map: &Map, view: &RaceView, glance: f64) -> Option<Lesson> {
+/// The lesson for the shut door or the lever that lies `angle` degrees from straight ahead, if one does.
+fn object_ahead(map: &Map, view: &RaceView, angle: f64) -> Option<Lesson> {
     let mut pose = view.scene.camera.pose;
-    pose.heading += glance;
+    pose.heading += angle;
     for step in 1..=4 * LOOK_AHEAD_CELLS {
         let cell = cell_ahead(pose, f64::from(step) / 4.0);
         match map.kind(cell) {

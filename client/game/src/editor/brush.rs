@@ -76,6 +76,7 @@ impl BrushKind {
     }
 }
 
+/// What the tools paint.
 pub struct Brush {
     pub kind: BrushKind,
     /// A character that was picked from the grid. It is painted in place of `kind`.
@@ -115,7 +116,7 @@ impl Brush {
     }
 
     /// The character to paint, which is declared in `map` if need be. Each portal and lever gets a new one.
-    pub fn symbol(&self, map: &mut EditedMap) -> char {
+    pub fn find_or_declare_symbol(&self, map: &mut EditedMap) -> char {
         if let Some(symbol) = self.picked {
             return symbol;
         }
@@ -156,6 +157,6 @@ impl Brush {
             let quote = if look.contains(' ') { "\"" } else { "" };
             declaration += &format!(" {quote}{look}{quote}");
         }
-        map.symbol_for(&declaration, &preferred)
+        map.find_or_declare(&declaration, &preferred)
     }
 }

@@ -1,5 +1,5 @@
-//! The [`MapVerdict`] on a document: its level, its issues, its route and its par. A [`CheckJob`] works that out
-//! away from the pointer.
+//! The [`MapVerdict`] on a document: its level, its issues, its route and its par. A [`CheckJob`] works that out,
+//! on another thread where there is one.
 
 use std::sync::Arc;
 
@@ -16,9 +16,10 @@ use cubrace_core::time::Millis;
 
 use super::requests::ImageLibrary;
 
+/// A request to parse and solve one revision of the document.
 pub struct CheckJob {
-    /// It comes back in the verdict.
-    pub(super) ticket: u64,
+    /// The number of this check, which its verdict repeats, so that a stale one can be dropped.
+    pub(super) check_id: u64,
     pub(super) document: MapDocument,
     pub(super) images: ImageLibrary,
 }
@@ -33,16 +34,17 @@ pub struct VerdictIssue {
     pub line: Option<usize>,
 }
 
+/// The result of a [`CheckJob`].
 #[derive(Default)]
 pub struct MapVerdict {
-    pub(super) ticket: u64,
+    pub(super) check_id: u64,
     /// The map with every fallback applied. None if it has no grid or no start.
     pub level: Option<Arc<Level>>,
     /// The document's cell that is the level's top-left one.
     pub origin: Cell,
     /// The errors, and then the warnings.
     pub issues: Vec<VerdictIssue>,
-    /// In the document's cells.
+    /// The cells at which the map is open to the outside. These and the next are the document's cells.
     pub leaks: Vec<Cell>,
     pub unreachable: Vec<Cell>,
     pub guesses: Vec<TileGuess>,
@@ -78,7 +80,7 @@ impl CheckJob {
         let text = text::decode(&bytes);
         let parsed = cub::parse(&text, ParseMode::Normal, &[]);
         let mut verdict = MapVerdict {
-            ticket: self.ticket,
+            check_id: self.check_id,
             origin: self.origin_of(&parsed),
             ..MapVerdict::default()
         };
@@ -109,7 +111,8 @@ impl CheckJob {
         verdict
     }
 
-    /// The parser leaves out blank rows at the top, and adds walls round leaks.
+    /// The document's cell that is the level's top-left one. They differ because the parser leaves out blank
+    /// rows at the top, and adds walls round leaks.
     fn origin_of(&self, parsed: &ParsedMap) -> Cell {
         let corner = parsed.locations.origin();
         let first_row = parsed
@@ -130,11 +133,16 @@ impl CheckJob {
             text,
             is_error,
             cell,
-            line: location.filter(|_| cell.is_none()).map(|at| at.line),
+            line: if cell.is_none() {
+                location.map(|at| at.line)
+            } else {
+                None
+            },
         }
     }
 
-    /// Bundled art stands in for an image that is unusable, has not been read yet, or is too many.
+    /// The level's images. Bundled art stands in for one that is unusable, has not been read yet, or would
+    /// pass the limit on pixels. Each unusable one adds an error to `verdict`.
     fn level_images(
         &self,
         references: &[ImageRef],
@@ -207,15 +215,12 @@ fn solve(map: Map, is_tour: bool, verdict: &mut MapVerdict) -> Map {
             return unsolvable.map;
         }
     };
-    let TimedMap { map, route, par } = TimedMap::new(
-        solved.map,
-        solved.route,
-        if is_tour {
-            TourChoice::Always
-        } else {
-            TourChoice::Never
-        },
-    );
+    let tour = if is_tour {
+        TourChoice::Always
+    } else {
+        TourChoice::Never
+    };
+    let TimedMap { map, route, par } = TimedMap::new(solved.map, solved.route, tour);
     match &route {
         Some(_) if par.is_none() => verdict.add(LoadIssue::NoPar, false, None),
         Some(route) if map.key_colours().count() > 0 && !route.needs_a_key(&map) => {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 const VERSION: u32 = 1;
 
-/// The fields are stored by position, after the format's version.
+/// One stored draft. The fields are stored by position, after the format's version.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MapDraft {
     pub id: u64,
@@ -20,7 +20,7 @@ pub struct MapDraft {
 
 impl MapDraft {
     pub const MAX_BYTES: usize = 256 << 20;
-    /// It leaves room for the map.
+    /// The most bytes of images in a draft. It leaves room for the map.
     pub const MAX_IMAGE_BYTES: usize = 200 << 20;
     /// The most bytes in all the drafts that the editor offers, since it holds them in memory.
     pub const MAX_LISTED_BYTES: usize = 2 * Self::MAX_BYTES;

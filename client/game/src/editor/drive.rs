@@ -13,6 +13,7 @@ use cubrace_render::scene::Scene;
 use crate::replica::interpolation::interpolate_pose;
 use crate::view::{FeedbackEvent, PlayerRole, RacePhase, RaceView};
 
+/// One run on the edited map.
 pub struct TestDrive {
     level: Arc<Level>,
     timeline: Timeline,
@@ -25,7 +26,7 @@ pub struct TestDrive {
 }
 
 impl TestDrive {
-    /// From the start, or from a cell and facing so many degrees, if a racer can stand there.
+    /// Begins at the start, or at a cell and facing so many degrees, if a racer can stand there.
     pub fn new(level: Arc<Level>, from: Option<(Cell, f64)>) -> Self {
         let mut timeline = Timeline::at_start(level.map(), 0);
         if let Some((cell, degrees)) = from {

@@ -9,6 +9,8 @@ use cubrace_core::geometry::Cell;
 /// Past this much memory, the oldest steps can no longer be undone.
 const MAX_HISTORY_BYTES: usize = 256 << 20;
 
+/// A document, with the meanings of its characters and its undo history. The history holds whole documents,
+/// which share their unchanged lines.
 pub struct EditedMap {
     document: MapDocument,
     symbols: SymbolTable,
@@ -17,7 +19,7 @@ pub struct EditedMap {
     /// The earlier documents, oldest first, each with the memory that it alone takes.
     undo: VecDeque<(MapDocument, usize)>,
     redo: Vec<MapDocument>,
-    /// It rises with every change.
+    /// A counter that rises with every change.
     pub revision: u64,
 }
 
@@ -60,7 +62,7 @@ impl EditedMap {
     }
 
     /// A character with this meaning. It is declared if the map has none.
-    pub fn symbol_for(&mut self, declaration: &str, preferred: &str) -> char {
+    pub fn find_or_declare(&mut self, declaration: &str, preferred: &str) -> char {
         self.symbols
             .find(declaration)
             .unwrap_or_else(|| self.new_symbol(preferred, |_| declaration.into()))
@@ -88,7 +90,9 @@ impl EditedMap {
         let mut over_old_start = Vec::new();
         for (cell, symbol) in cells {
             if starts.contains(&symbol) {
-                new_start = new_start.or(self.document.contains(cell).then_some((cell, symbol)));
+                if new_start.is_none() && self.document.contains(cell) {
+                    new_start = Some((cell, symbol));
+                }
             } else if starts.contains(&self.document.get(cell)) {
                 over_old_start.push((cell, symbol));
             } else {
@@ -96,7 +100,7 @@ impl EditedMap {
             }
         }
         if let Some(new_start) = new_start {
-            let floor = self.symbol_for("floor", "");
+            let floor = self.find_or_declare("floor", "");
             let cleared = self
                 .document
                 .cells_with(&starts)
@@ -109,7 +113,7 @@ impl EditedMap {
         self.revision += 1;
     }
 
-    /// Ends a step.
+    /// Makes the changes since the last commit one step to undo.
     pub fn commit(&mut self) {
         if self.document == self.committed {
             return;

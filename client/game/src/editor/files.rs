@@ -21,7 +21,7 @@ pub const STARTER: &str = include_str!("starter.cub");
 /// The least time between two saves of the draft.
 const DRAFT_INTERVAL: Duration = Duration::from_secs(1);
 
-/// Where the document stands against its file and its draft.
+/// The state of the document's file and of its draft.
 pub struct FileState {
     /// None until it has been opened from a file, or saved.
     pub path: Option<PathBuf>,
@@ -34,10 +34,11 @@ pub struct FileState {
     is_downloaded: bool,
     draft_id: u64,
     /// The revision that the stored draft has. None if no draft is stored.
-    drafted: Option<u64>,
+    drafted_revision: Option<u64>,
     drafted_at: Duration,
 }
 
+/// A save that the platform has not answered yet.
 struct PendingSave {
     document: MapDocument,
     path: PathBuf,
@@ -65,7 +66,7 @@ impl FileState {
             saving: None,
             is_downloaded: false,
             draft_id,
-            drafted: None,
+            drafted_revision: None,
             drafted_at: Duration::ZERO,
         }
     }
@@ -110,7 +111,9 @@ impl Editor {
             NextStep::Close => self.exit = Some(EditorExit::Close),
             NextStep::Quit => self.exit = Some(EditorExit::Quit),
             NextStep::Host => self.exit = self.file.path.clone().map(EditorExit::Host),
-            NextStep::Starter => drop(self.begin(STARTER.as_bytes())),
+            NextStep::Starter => {
+                self.begin(STARTER.as_bytes());
+            }
             NextStep::Open(MapRef::File(path) | MapRef::FromFolder { file: path, .. }) => {
                 self.requests.push(EditorRequest::ReadFile(path))
             }
@@ -146,7 +149,7 @@ impl Editor {
         };
         self.discard_unsaved_work();
         self.flush_draft();
-        self.file = FileState::new(document.clone(), self.config.draft_id());
+        self.file = FileState::new(document.clone(), self.config.new_draft_id());
         self.map = EditedMap::new(document);
         self.reset_for_new_map();
         true
@@ -236,10 +239,7 @@ impl Editor {
         self.end_gesture();
         match self.file.path.clone() {
             Some(path) => self.save_to(path, self.file.hash, then),
-            None => self.open_page(EditorPage::SaveAs {
-                name: String::new(),
-                then,
-            }),
+            None => self.open_page(EditorPage::save_as(then)),
         }
     }
 
@@ -257,10 +257,8 @@ impl Editor {
             .and_then(Path::parent)
             .unwrap_or(Path::new(""))
             .join(name);
-        let replaces = self
-            .file
-            .hash
-            .filter(|_| self.file.path.as_ref() == Some(&path));
+        let is_own_file = self.file.path.as_ref() == Some(&path);
+        let replaces = if is_own_file { self.file.hash } else { None };
         self.save_to(path, replaces, then);
     }
 
@@ -329,7 +327,7 @@ impl Editor {
                 self.file.saved = Some(document);
                 if self.config.is_browser {
                     self.file.is_downloaded = true;
-                    self.file.drafted = None;
+                    self.file.drafted_revision = None;
                 }
                 if images_lost > 0 {
                     // The next step is dropped, because it would take the warning off the screen.
@@ -345,7 +343,7 @@ impl Editor {
     }
 
     pub(super) fn is_draft_stale(&self) -> bool {
-        self.file.drafted != self.revision_to_draft()
+        self.file.drafted_revision != self.revision_to_draft()
     }
 
     fn revision_to_draft(&self) -> Option<u64> {
@@ -364,12 +362,12 @@ impl Editor {
         if !self.is_draft_stale() {
             return;
         }
-        self.file.drafted = self.revision_to_draft();
+        self.file.drafted_revision = self.revision_to_draft();
         let image_bytes: usize = self.carried_images().map(|(_, bytes)| bytes.len()).sum();
-        if self.file.drafted.is_some() && image_bytes > MapDraft::MAX_IMAGE_BYTES {
+        if self.file.drafted_revision.is_some() && image_bytes > MapDraft::MAX_IMAGE_BYTES {
             return self.warn("Its images are too large for a draft, so save the map".into());
         }
-        let request = match self.file.drafted {
+        let request = match self.file.drafted_revision {
             None => EditorRequest::DeleteDraft(self.file.draft_id),
             Some(_) => EditorRequest::SaveDraft(MapDraft {
                 id: self.file.draft_id,

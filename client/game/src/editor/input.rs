@@ -34,10 +34,7 @@ impl Editor {
         self.end_gesture();
         match (letter.to_ascii_lowercase(), has_shift) {
             ('s', false) => self.save(None),
-            ('s', true) => self.open_page(EditorPage::SaveAs {
-                name: String::new(),
-                then: None,
-            }),
+            ('s', true) => self.open_page(EditorPage::save_as(None)),
             ('z', false) => self.undo(),
             ('z', true) | ('y', _) => self.redo(),
             ('a', _) => self.tools.select_all(&self.map),
@@ -61,7 +58,7 @@ impl Editor {
         self.map.redo();
     }
 
-    /// The pointer's button has come up.
+    /// Ends any drag, and commits what it drew.
     pub fn end_gesture(&mut self) {
         self.gesture = None;
         self.tools.release(&mut self.map);
@@ -79,8 +76,12 @@ impl Editor {
         match key {
             Enter | NumpadEnter => self.drive(None),
             Space => self.drive(self.hovered),
-            Escape if self.tools.cancel() => {}
-            Escape => self.ask_then(NextStep::Close),
+            Escape => {
+                let has_cancelled = self.tools.cancel();
+                if !has_cancelled {
+                    self.ask_then(NextStep::Close);
+                }
+            }
             Delete | Backspace => self.tools.delete(&mut self.map),
             Home | Digit0 => self.grid_view = None,
             Equal | NumpadAdd => self.zoom(1, None),

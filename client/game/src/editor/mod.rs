@@ -1,7 +1,7 @@
 //! The map [`Editor`]: the grid from above, a live first-person view, and the verdict on what has been drawn.
 //!
 //! It edits a [`MapDocument`], which is the file's text. [`tools`] turn the pointer into edits, [`check`] judges
-//! each revision away from the pointer, [`files`] opens and saves, and [`ui`] draws it all. Like the rest of
+//! each revision in the background, [`files`] opens and saves, and [`ui`] draws it all. Like the rest of
 //! the app it never waits: it queues an [`EditorRequest`], and the answer comes as an [`EditorEvent`].
 
 mod brush;
@@ -44,10 +44,12 @@ use requests::ImageLibrary;
 use tools::Toolbox;
 use ui::{EditorPage, GridView};
 
-/// A page checks on the pointer's thread, so a larger map than this waits there for a pause in the drawing.
+/// The largest map that a browser checks after every edit. It checks on the UI's thread, so a larger map
+/// waits for a pause in the drawing.
 const MAX_CELLS_CHECKED_AT_ONCE: i32 = 2500;
 const PAUSE_BEFORE_CHECK: Duration = Duration::from_millis(400);
 
+/// What the app tells the editor when it opens.
 pub struct EditorConfig {
     pub bundle: &'static AssetBundle,
     pub is_browser: bool,
@@ -57,7 +59,7 @@ pub struct EditorConfig {
 }
 
 impl EditorConfig {
-    fn draft_id(&self) -> u64 {
+    fn new_draft_id(&self) -> u64 {
         (self.fresh_seed)() << 32 | (self.fresh_seed)()
     }
 }
@@ -92,8 +94,9 @@ pub struct Editor {
     verdict: MapVerdict,
     /// The revision of the latest check that was asked for. None if another is needed anyway.
     checked_revision: Option<u64>,
-    /// The ticket of the latest check, and whether it is still running.
-    check_ticket: u64,
+    /// The number of the latest check that was asked for.
+    check_id: u64,
+    /// Whether a check is running.
     is_checking: bool,
 
     /// The live view's camera, in the document's cells. None until there is a start to put it at.
@@ -112,8 +115,10 @@ pub struct Editor {
     focus: Focus,
     status: Option<StatusMessage>,
 
-    /// The revision at the last poll, and when it changed to that.
-    last_change: (u64, Duration),
+    /// The revision at the last poll.
+    polled_revision: u64,
+    /// When a poll last found a new revision.
+    changed_at: Duration,
     requests: Vec<EditorRequest>,
     exit: Option<EditorExit>,
 }
@@ -123,7 +128,7 @@ impl Editor {
     pub fn new(config: EditorConfig, file: Option<PathBuf>) -> Self {
         let document = MapDocument::from_bytes(STARTER.as_bytes()).expect("the starter is small");
         Self {
-            file: FileState::new(document.clone(), config.draft_id()),
+            file: FileState::new(document.clone(), config.new_draft_id()),
             map: EditedMap::new(document),
             page: file.is_none().then(|| EditorPage::new_map(Vec::new())),
             first_file: file,
@@ -133,7 +138,7 @@ impl Editor {
             tools: Toolbox::default(),
             verdict: MapVerdict::default(),
             checked_revision: None,
-            check_ticket: 0,
+            check_id: 0,
             is_checking: false,
             camera: None,
             live_view: Picture::default(),
@@ -144,7 +149,8 @@ impl Editor {
             is_panning: false,
             focus: Focus::default(),
             status: None,
-            last_change: (0, Duration::ZERO),
+            polled_revision: 0,
+            changed_at: Duration::ZERO,
             requests: vec![EditorRequest::ReadDrafts],
             exit: None,
         }
@@ -155,7 +161,7 @@ impl Editor {
         self.tools = Toolbox::default();
         self.verdict = MapVerdict::default();
         self.checked_revision = None;
-        self.check_ticket += 1;
+        self.check_id += 1;
         self.camera = None;
         self.grid_view = None;
         self.page = None;
@@ -164,22 +170,23 @@ impl Editor {
 
     /// Starts whatever is due, and returns all that it has asked for since the last call.
     pub fn poll(&mut self, now: Duration) -> Vec<EditorRequest> {
-        if self.last_change.0 != self.map.revision {
-            self.last_change = (self.map.revision, now);
+        if self.polled_revision != self.map.revision {
+            self.polled_revision = self.map.revision;
+            self.changed_at = now;
         }
         self.request_images();
         self.update_draft(now);
         let document = self.map.document();
-        let is_drawing = self.gesture.is_some() || now < self.last_change.1 + PAUSE_BEFORE_CHECK;
+        let is_drawing = self.gesture.is_some() || now < self.changed_at + PAUSE_BEFORE_CHECK;
         let would_stall = self.config.is_browser
             && is_drawing
             && document.width() * document.height() > MAX_CELLS_CHECKED_AT_ONCE;
         if self.checked_revision != Some(self.map.revision) && !self.is_checking && !would_stall {
             self.checked_revision = Some(self.map.revision);
             self.is_checking = true;
-            self.check_ticket += 1;
+            self.check_id += 1;
             let job = CheckJob {
-                ticket: self.check_ticket,
+                check_id: self.check_id,
                 document: document.clone(),
                 images: self.images.clone(),
             };
@@ -228,7 +235,7 @@ impl Editor {
 
     fn on_checked(&mut self, verdict: MapVerdict) {
         self.is_checking = false;
-        if verdict.ticket != self.check_ticket {
+        if verdict.check_id != self.check_id {
             return;
         }
         if self.camera.is_none()

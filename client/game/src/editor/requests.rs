@@ -12,6 +12,7 @@ use cubrace_core::map::Bitmap;
 use super::check::{CheckJob, MapVerdict};
 use super::draft::MapDraft;
 
+/// Something that the editor needs the platform to do.
 pub enum EditorRequest {
     /// Answered by [`EditorEvent::FileRead`].
     ReadFile(PathBuf),
@@ -24,7 +25,7 @@ pub enum EditorRequest {
     AddImage { map: Option<PathBuf>, file: PathBuf },
     /// In a browser, ask the author for files. Any that they give come as [`EditorEvent::FilesGiven`].
     PickFiles { is_folder: bool },
-    /// Run this away from the pointer if possible. Answered by [`EditorEvent::Checked`].
+    /// Run this on another thread if there is one. Answered by [`EditorEvent::Checked`].
     Check(CheckJob),
     /// Answered by [`EditorEvent::Saved`].
     Save(SaveJob),
@@ -36,6 +37,7 @@ pub enum EditorRequest {
     DeleteDraft(u64),
 }
 
+/// The platform's answer to an [`EditorRequest`].
 pub enum EditorEvent {
     /// The contents are None if there is no such file yet.
     FileRead {
@@ -99,8 +101,9 @@ impl ImageFile {
     }
 }
 
+/// A map to write, with its images.
 pub struct SaveJob {
-    /// If it is relative, the platform chooses the folder.
+    /// Where the map goes. If it is relative, the platform chooses the folder.
     pub path: PathBuf,
     pub contents: Vec<u8>,
     /// The hash of the file that may be replaced. With None, there must be no file.
@@ -136,6 +139,7 @@ impl SaveJob {
     }
 }
 
+/// How a [`SaveJob`] went.
 pub enum SaveOutcome {
     Saved {
         path: PathBuf,

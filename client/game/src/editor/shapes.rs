@@ -52,18 +52,19 @@ pub fn line(from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
 }
 
 /// The cells that hold the same character as `seed`, and are joined to it by their sides.
+///
+/// It is a breadth-first flood fill, whose result is also its queue.
 pub fn region(document: &MapDocument, seed: Cell) -> Vec<Cell> {
     let symbol = document.get(seed);
     let mut is_seen = vec![false; (document.width() * document.height()) as usize];
     let mut cells = Vec::new();
     let mut visit = |cell: Cell, cells: &mut Vec<Cell>| {
-        if document.contains(cell)
-            && document.get(cell) == symbol
-            && !std::mem::replace(
-                &mut is_seen[(cell.y * document.width() + cell.x) as usize],
-                true,
-            )
-        {
+        if !document.contains(cell) || document.get(cell) != symbol {
+            return;
+        }
+        let index = (cell.y * document.width() + cell.x) as usize;
+        if !is_seen[index] {
+            is_seen[index] = true;
             cells.push(cell);
         }
     };

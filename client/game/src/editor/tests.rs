@@ -338,6 +338,24 @@ fn a_selection_is_moved_cut_and_pasted_with_its_meanings() {
 }
 
 #[test]
+fn a_fix_from_the_verdict_outlasts_the_next_move_of_a_selection() {
+    let mut author = Author::editing(format!("FOG thick\n{STARTER}").as_bytes());
+    author.editor.tools.choose_tool(EditorTool::Select);
+    author.drag((1, 1), (2, 1));
+    author.drag((1, 1), (1, 3));
+    author.settle();
+    // The button is at the right of the first issue, under the verdict's two headings.
+    TestScreen::unscaled().draw(|canvas| {
+        let live_view = ui::EditorLayout::new(canvas).live_view;
+        let button = [live_view.right() - 40.0, live_view.bottom() + 78.0];
+        author.editor.show(canvas, Some(UiEvent::Click(button)));
+    });
+    assert!(!author.text().contains("FOG"));
+    author.drag((1, 3), (1, 4));
+    assert!(!author.text().contains("FOG"));
+}
+
+#[test]
 fn a_draft_outlives_a_crash_and_goes_once_it_is_saved() {
     let mut author = Author::editing(STARTER.as_bytes());
     author.place(BrushKind::Wall, &[(8, 1)]);

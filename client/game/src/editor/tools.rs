@@ -88,6 +88,7 @@ struct FloatingBlock {
     under: MapDocument,
 }
 
+/// The chosen tool and brush, the selection, the clipboard and any drag under way.
 #[derive(Default)]
 pub struct Toolbox {
     tool: EditorTool,
@@ -116,11 +117,10 @@ impl Toolbox {
     pub fn choose_brush(&mut self, kind: BrushKind) {
         self.brush.kind = kind;
         self.brush.picked = None;
-        self.choose_tool(if self.tool.paints() {
-            self.tool
-        } else {
-            EditorTool::Pencil
-        });
+        if !self.tool.paints() {
+            self.tool = EditorTool::Pencil;
+        }
+        self.cancel();
     }
 
     /// Drops the selection and any loose wire. Returns whether there was either.
@@ -128,7 +128,9 @@ impl Toolbox {
         self.gesture = None;
         self.floating = None;
         self.report = None;
-        self.selection.take().is_some() | self.loose_wire.take().is_some()
+        let had_selection = self.selection.take().is_some();
+        let had_wire = self.loose_wire.take().is_some();
+        had_selection || had_wire
     }
 
     pub fn press(&mut self, map: &mut EditedMap, cell: Cell) {
@@ -152,7 +154,7 @@ impl Toolbox {
             EditorTool::Camera => {}
             _ if self.brush.is_single() => self.place_single(map, cell),
             EditorTool::Fill => {
-                let symbol = self.brush.symbol(map);
+                let symbol = self.brush.find_or_declare_symbol(map);
                 map.put(
                     shapes::region(map.document(), cell)
                         .into_iter()
@@ -161,12 +163,12 @@ impl Toolbox {
             }
             EditorTool::Pencil => {
                 self.gesture = Some(ToolGesture::Stroke {
-                    symbol: self.brush.symbol(map),
+                    symbol: self.brush.find_or_declare_symbol(map),
                     last: cell,
                 })
             }
             EditorTool::Line | EditorTool::Rectangle => {
-                let symbol = self.brush.symbol(map);
+                let symbol = self.brush.find_or_declare_symbol(map);
                 self.gesture = Some(ToolGesture::Shape {
                     symbol,
                     from: cell,
@@ -179,7 +181,7 @@ impl Toolbox {
 
     /// A new portal or lever comes with its wire loose, so that the next click connects it.
     fn place_single(&mut self, map: &mut EditedMap, cell: Cell) {
-        let symbol = self.brush.symbol(map);
+        let symbol = self.brush.find_or_declare_symbol(map);
         map.put([(cell, symbol)]);
         self.loose_wire = wiring::is_source(map, cell).then_some(cell);
         self.report = match self.brush.kind {
@@ -192,7 +194,7 @@ impl Toolbox {
     fn end_wire(&mut self, map: &mut EditedMap, from: Cell, to: Cell) {
         if self.tool.paints() && self.brush.kind == BrushKind::Portal && !wiring::is_source(map, to)
         {
-            let symbol = self.brush.symbol(map);
+            let symbol = self.brush.find_or_declare_symbol(map);
             map.put([(to, symbol)]);
         }
         self.report = Some(wiring::connect(map, from, to));
@@ -314,7 +316,7 @@ impl Toolbox {
 
 /// Turns an area into floor, but for what is outside the map.
 fn clear(map: &mut EditedMap, area: CellRect) {
-    let floor = map.symbol_for("floor", "");
+    let floor = map.find_or_declare("floor", "");
     let inside: Vec<_> = area
         .cells()
         .filter(|&cell| map.document().get(cell) != ' ')

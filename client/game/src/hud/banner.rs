@@ -29,7 +29,8 @@ pub fn draw(canvas: &mut Canvas, context: HudContext, started_at: Option<Duratio
         draw_countdown(canvas, &number.to_string(), Colour::CREAM.faded(opacity));
     } else if let PlayerRole::Finished { time, place } = view.role {
         // A try that is not the player's best changes no place.
-        let place = place.filter(|_| view.best_time.is_none_or(|best| time <= best));
+        let is_best = view.best_time.is_none_or(|best| time <= best);
+        let place = if is_best { place } else { None };
         draw_finish(canvas, time, place, view.standings.racers);
     } else if let Some(started_at) = started_at {
         let elapsed = now.saturating_sub(started_at);

@@ -123,7 +123,7 @@ fn draw_clocks(canvas: &mut Canvas, view: &RaceView, flags: usize) {
         canvas.progress_bar(rect.cut_top(4.0, 0.0), fraction, colour);
     }
 
-    // It comes and goes, so it is last, and moves nothing.
+    // The split is last, so that no other box moves when it comes and goes.
     if let Some(split) = view.last_split
         && !has_finished
         && view.clock.0 < split.time.0 + SPLIT_DISPLAY_MS
@@ -147,10 +147,12 @@ fn draw_clocks(canvas: &mut Canvas, view: &RaceView, flags: usize) {
 /// A gap of so many milliseconds behind the ghost as signed seconds, such as "+0.42", and its colour.
 pub fn signed_gap(millis: i64) -> (String, Colour) {
     let hundredths = (millis.unsigned_abs() + 5) / 10;
-    let (sign, colour) = match millis {
-        _ if hundredths == 0 => ("", Colour::CREAM),
-        ..0 => ("−", Colour::MINT),
-        _ => ("+", Colour::CORAL),
+    let (sign, colour) = if hundredths == 0 {
+        ("", Colour::CREAM)
+    } else if millis < 0 {
+        ("−", Colour::MINT)
+    } else {
+        ("+", Colour::CORAL)
     };
     (
         format!("{sign}{}.{:02}", hundredths / 100, hundredths % 100),

@@ -82,7 +82,7 @@ pub fn lesson_hint(lesson: Lesson, labels: ControlLabels) -> Option<Hint> {
         (Lesson::Map, _) => labels.hint(&[Standings], "Lost? Hold for the map"),
         (Lesson::Respawn, Touch) => text("Stuck? Hold ↺ to go back"),
         (Lesson::Respawn, _) => labels.hint(&[Respawn], "Stuck? Hold to go back"),
-        // It would be a button, where a thumb could end the run by accident.
+        // The hint would be a button, where a thumb could end the run by accident.
         (Lesson::Restart, Touch) => return None,
         (Lesson::Restart, _) => labels.hint(&[Restart], "Start again"),
         (Lesson::Controls, Keyboard) => labels.hint(&[Help], "All the controls"),

@@ -31,7 +31,7 @@ pub fn draw(canvas: &mut Canvas, mut rect: Rect, link: &str) {
     );
 }
 
-/// Draws them on the left of a race, for a host who is still alone.
+/// Draws the code and the link on the left of a race, for a host who is still alone.
 pub fn draw_over_race(canvas: &mut Canvas, link: &str) {
     let area = HudLayout::new(canvas).area;
     let panel = Rect::new(area.x, area.centre()[1] - 110.0, 164.0, 212.0);

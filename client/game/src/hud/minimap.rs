@@ -40,16 +40,16 @@ pub fn draw(canvas: &mut Canvas, context: HudContext, explored: &ExploredCells) 
     top_down.draw_entities(canvas, scene, is_explored);
     top_down.draw_racer(canvas, camera, Colour::CREAM);
     if let Some(flag) = context.map.next_flag(scene.flags_taken) {
-        let point = point_towards(canvas, rect, top_down.to_canvas(flag.centre().in_cells()));
+        let point = draw_edge_arrow(canvas, rect, top_down.to_canvas(flag.centre().in_cells()));
         draw_badge(canvas, point, FLAG_RADIUS, scene.flags_taken, true);
     } else if let Some(goal) = explored.nearest_goal(camera.position) {
-        let point = point_towards(canvas, rect, top_down.to_canvas(goal));
+        let point = draw_edge_arrow(canvas, rect, top_down.to_canvas(goal));
         TopDownMap::draw_goal(canvas, point, GOAL_SIDE);
     }
 }
 
-/// Where to draw `goal`: where it is, or else at the minimap's edge, by an arrow that this draws.
-fn point_towards(canvas: &mut Canvas, rect: Rect, goal: UiPoint) -> UiPoint {
+/// Draws an arrow at the minimap's edge if `goal` lies beyond it. Returns where the goal's icon goes.
+fn draw_edge_arrow(canvas: &mut Canvas, rect: Rect, goal: UiPoint) -> UiPoint {
     let [x, y] = rect.centre();
     let east = goal[0] - x;
     let south = goal[1] - y;

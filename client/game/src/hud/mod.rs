@@ -113,14 +113,15 @@ impl Hud {
         self.explore(context);
         self.draw_flash(canvas, context.now);
         name_tags::draw(canvas, context);
-        if !matches!(context.view.role, PlayerRole::Finished { .. }) {
+        let has_finished = matches!(context.view.role, PlayerRole::Finished { .. });
+        if !has_finished {
             flags::draw_pointer(canvas, context);
         }
         minimap::draw(canvas, context, &self.explored);
         dashboard::draw(canvas, context);
         banner::draw(canvas, context, self.started_at);
         // The finish's banner lies where the notices would.
-        if !matches!(context.view.role, PlayerRole::Finished { .. }) {
+        if !has_finished {
             self.notices.draw(canvas, 0.66, context.now);
         }
     }

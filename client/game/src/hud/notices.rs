@@ -52,7 +52,7 @@ impl Notices {
             }
             FeedbackEvent::Own(RaceEvent::Checkpoint(cell, split)) => match map.kind(cell) {
                 TileKind::Flag(_) => {
-                    // In a small room the flags come faster than their notices fade.
+                    // On a small map the flags come faster than their notices fade.
                     self.0.clear();
                     self.show(format!("Flag  {split}"), FLAG_COLOUR, now);
                 }

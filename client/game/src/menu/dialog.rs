@@ -16,8 +16,8 @@ pub struct Dialog {
     title: &'static str,
     text: String,
     /// The button that agrees, if there is anything to agree to.
-    offer: Option<&'static str>,
-    /// The button that declines the offer.
+    accept: Option<&'static str>,
+    /// The button that declines.
     decline: &'static str,
     /// Whether agreeing is destructive, so that declining is the default.
     is_destructive: bool,
@@ -47,7 +47,7 @@ impl Dialog {
         Self {
             title,
             text,
-            offer: None,
+            accept: None,
             decline: "Cancel",
             is_destructive: false,
             list: Vec::new(),
@@ -58,9 +58,9 @@ impl Dialog {
     }
 
     /// Adds the button that agrees.
-    pub fn with_accept(self, offer: &'static str) -> Self {
+    pub fn with_accept(self, accept: &'static str) -> Self {
         Self {
-            offer: Some(offer),
+            accept: Some(accept),
             ..self
         }
     }
@@ -140,15 +140,15 @@ impl Dialog {
                 };
             }
             form.canvas.paragraph(&self.text, layout.body, TEXT_STYLE);
-            let (agrees, declines) = match self.offer {
-                Some(offer) if self.is_destructive => {
+            let (agrees, declines) = match self.accept {
+                Some(accept) if self.is_destructive => {
                     // The first widget to be added has the focus.
-                    let offer_rect = layout.next_button();
+                    let accept_rect = layout.next_button();
                     let declines = layout.button(form, self.decline);
-                    (form.destructive_button(offer_rect, offer), declines)
+                    (form.destructive_button(accept_rect, accept), declines)
                 }
-                Some(offer) => (
-                    layout.button(form, offer) || entered,
+                Some(accept) => (
+                    layout.button(form, accept) || entered,
                     layout.button(form, self.decline),
                 ),
                 None => (false, layout.button(form, "Close")),

@@ -40,7 +40,7 @@ pub struct HostPage {
     /// Empty for no password.
     password: String,
     opens_board: bool,
-    /// It takes the page's place while it is open.
+    /// The folder picker, which takes the page's place while it is open.
     pub picker: Option<FolderPicker>,
 }
 
@@ -95,8 +95,8 @@ impl HostPage {
         let is_pressed = layout.button(form, "Open the lobby");
         let mut right = layout.body;
         let left = right.cut_left((right.width - 16.0) / 2.0, 16.0);
-        let is_entered = self.show_who(form, left, settings);
-        self.show_what(form, right, campaign);
+        let is_entered = self.show_guest_options(form, left, settings);
+        self.show_race_options(form, right, campaign);
 
         let back = layout.back_button(form);
         if !is_pressed && !is_entered {
@@ -116,7 +116,12 @@ impl HostPage {
     }
 
     /// The column on who may join. Returns whether Enter was pressed in its last field.
-    fn show_who(&mut self, form: &mut Form, mut column: Rect, settings: &mut Settings) -> bool {
+    fn show_guest_options(
+        &mut self,
+        form: &mut Form,
+        mut column: Rect,
+        settings: &mut Settings,
+    ) -> bool {
         let mut next_row = || column.cut_top(ROW_HEIGHT, GAP);
         form.text_field(
             next_row(),
@@ -142,7 +147,7 @@ impl HostPage {
     }
 
     /// The column on what is raced.
-    fn show_what(&mut self, form: &mut Form, mut column: Rect, campaign: &Campaign) {
+    fn show_race_options(&mut self, form: &mut Form, mut column: Rect, campaign: &Campaign) {
         format_rows::show(form, &mut column, &mut self.format);
         let mut next_row = || column.cut_top(ROW_HEIGHT, GAP);
         form.switch(next_row(), "Vote on maps", &mut self.offers_vote);

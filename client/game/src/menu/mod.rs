@@ -100,9 +100,9 @@ pub struct Menu {
     /// The focus that the home page had when it was left, to come back to.
     home_focus: Focus,
     campaign: Campaign,
-    /// It outlasts its page, because the home page lists games too.
+    /// The page of LAN games. It is kept while closed, because the home page lists games too.
     lan: LanPage,
-    /// It outlasts its page, so that the player can go on to another of the files.
+    /// The page of given files. It is kept while closed, so that the player can go on to another of them.
     files: FilesPage,
     defaults: SetupDefaults,
     /// Whether "Continue" has been pressed, and waits for the best times that say where.

@@ -38,7 +38,8 @@ pub enum Control {
     /// Show or hide the list of controls.
     Help,
     /// Show or hide the performance overlay.
-    Figures,
+    #[serde(rename = "figures")]
+    PerfOverlay,
     FullScreen,
     Screenshot,
     Leave,
@@ -68,7 +69,7 @@ impl Control {
         (Self::Slower, KeyCode::BracketLeft, "Slower"),
         (Self::Faster, KeyCode::BracketRight, "Faster"),
         (Self::Help, KeyCode::F1, "Show the controls"),
-        (Self::Figures, KeyCode::F3, "Frame figures"),
+        (Self::PerfOverlay, KeyCode::F3, "Frame figures"),
         (Self::FullScreen, KeyCode::F11, "Full screen"),
         (Self::Screenshot, KeyCode::F12, "Screenshot"),
         (Self::Leave, KeyCode::Escape, "Leave"),

@@ -47,7 +47,8 @@ pub struct Settings {
     pub volume: Bounded<0, 100>,
     /// Whether the zoom keys move forward and back instead.
     pub arrows_move: bool,
-    /// It is left out while it is off, because the first release refuses a key that it does not know.
+    /// Whether the window fills the screen. It is left out of the file while it is off, because the first
+    /// release refuses a key that it does not know.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub full_screen: bool,
     /// Whether boost leaves the view as it is, with no widening and no streaks.
@@ -97,7 +98,7 @@ pub fn racer_name(typed: &str) -> String {
     }
 }
 
-/// A browser's stored settings may have null for no.
+/// Reads a bool. A browser's stored settings may have null for false.
 fn deserialize_flag<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
     Option::deserialize(deserializer).map(Option::unwrap_or_default)
 }

@@ -198,7 +198,7 @@ fn shape(context: &mut ShapeContext, font: FontRef, key: &MetricsKey) -> GlyphMe
     }
 }
 
-/// Swash can rasterise too, but its hinting and bitmap code would add a tenth to a guest's download.
+/// Rasterises a glyph. Swash could do it too, but its hinting and bitmap code would add a tenth to a guest's download.
 fn rasterise(font: &ab_glyph::FontRef, key: &GlyphKey) -> Glyph {
     // A scale is the height of a line, and not of an em.
     let line_in_ems = font.height_unscaled() / font.units_per_em().unwrap_or(1.0);
@@ -209,7 +209,8 @@ fn rasterise(font: &ab_glyph::FontRef, key: &GlyphKey) -> Glyph {
         return Glyph::default();
     };
     let bounds = outline.px_bounds();
-    let (width, height) = (bounds.width() as usize, bounds.height() as usize);
+    let width = bounds.width() as usize;
+    let height = bounds.height() as usize;
     let mut coverage = vec![0; width * height];
     outline.draw(|x, y, covered| {
         coverage[y as usize * width + x as usize] = (255.0 * covered).round() as u8;

@@ -9,8 +9,7 @@ use cubrace_assets::bundle::AssetBundle;
 use cubrace_core::map::{Bitmap, Rgb};
 use cubrace_render::surface::ArgbImage;
 
-/// The cache is emptied once it holds more than this, since resizing the window asks for every
-/// size in turn.
+/// The size at which the cache is cleared. Resizing the window asks for every size in turn.
 const MAX_CACHED: usize = 48;
 
 /// An image in the pixel format that the UI blends.

@@ -82,9 +82,10 @@ impl PlayScreen {
         }
     }
 
-    /// Notes what the player is playing with. Two thumbs have none to spare for doors.
+    /// Notes what the player is playing with. With touch or a gamepad, running at a door opens it.
     pub fn set_device(&mut self, device: InputDevice) {
-        if std::mem::replace(&mut self.device, device) != device {
+        if self.device != device {
+            self.device = device;
             self.session
                 .set_opens_doors(device != InputDevice::Keyboard);
         }

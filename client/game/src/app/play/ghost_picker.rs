@@ -9,6 +9,7 @@ use crate::pace::ReplayGhost;
 use crate::platform::RacerOptions;
 use crate::replica::GhostChoice;
 
+/// The player's choice of ghost, and what has been asked for to meet it.
 pub struct GhostPicker {
     searched_times: SearchedTimes,
     /// The ghost that the player has brought.
@@ -68,16 +69,18 @@ impl GhostPicker {
             .brought
             .as_ref()
             .is_some_and(|ghost| ghost.course == course);
-        let is_usual = self.prefers_platinum && !has_brought_one;
-        let is_wanted = is_usual != (self.switched_on == Some(course));
+        let is_default = self.prefers_platinum && !has_brought_one;
+        let is_wanted = is_default != (self.switched_on == Some(course));
         (is_wanted && searched_time.is_some()).then_some(course)
     }
 
+    /// The change of ghost that is due, if any. Each is returned once.
     pub fn take_change(&mut self) -> Option<GhostChange> {
         let wanted = self.platinum_course();
-        if std::mem::replace(&mut self.requested, wanted) == wanted {
+        if self.requested == wanted {
             return None;
         }
+        self.requested = wanted;
         Some(match wanted {
             Some(course) => GhostChange::Load(course),
             None => GhostChange::Restore(self.brought.clone()),

@@ -38,6 +38,7 @@ const LOBBY_DELAY: Duration = Duration::from_millis(300);
 /// How long the chat stays on show after a message.
 const CHAT_DISPLAY_TIME: Duration = Duration::from_secs(9);
 
+/// The screen of a live session.
 pub struct PlayScreen {
     session: Box<dyn SessionHandle>,
     /// The request that the session was started for.
@@ -75,17 +76,17 @@ pub struct PlayScreen {
     chat_shown_until: Duration,
 }
 
-/// How the player leaves a race, or its screen.
+/// What the race's screen asks the app to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PlayExit {
     Leave,
-    /// Not out of the game, but to the editor.
+    /// Open the editor. The game goes on.
     Edit,
-    /// To the campaign's ending.
+    /// Leave for the campaign's ending.
     Ending,
-    /// Not out of the game, but to the dialog about its withheld images.
+    /// Open the dialog about the withheld images.
     ReviewImages,
-    /// Not out of the game, but to the dialog that confirms this command.
+    /// Open the dialog that confirms this command.
     Confirm(HostCommand),
 }
 
@@ -217,10 +218,12 @@ impl PlayScreen {
     /// The board's link, once, if it has been asked for.
     pub fn take_board_link(&mut self) -> Option<String> {
         let link = self.status.guest_link.as_ref()?;
-        std::mem::take(&mut self.wants_board).then(|| {
-            let site = link.split('?').next().unwrap_or_default();
-            format!("{}/board", site.trim_end_matches('/'))
-        })
+        if !self.wants_board {
+            return None;
+        }
+        self.wants_board = false;
+        let site = link.split('?').next().unwrap_or_default();
+        Some(format!("{}/board", site.trim_end_matches('/')))
     }
 
     /// Whether the session is over, though the player did not leave it.

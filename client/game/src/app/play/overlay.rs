@@ -96,7 +96,8 @@ impl PlayScreen {
         let race = self.menu_context();
         let action = match &mut pause_menu {
             Some(menu) => menu.show(
-                (canvas, event),
+                canvas,
+                event,
                 race,
                 &mut context.settings,
                 &context.key_names,
@@ -225,11 +226,15 @@ impl PlayScreen {
         } else {
             Hint::fixed(&[], "Waiting for the results")
         };
-        let mut hints = vec![watch_hint];
         if self.view.is_time_attack() && self.view.best_time.is_some() {
-            hints.retain(|_| self.view.standings.racers > 1);
-            hints.insert(0, labels.hint(&[Control::Restart], "Try again"));
-        } else if self.is_solo() {
+            let mut hints = vec![labels.hint(&[Control::Restart], "Try again")];
+            if self.view.standings.racers > 1 {
+                hints.push(watch_hint);
+            }
+            return hints;
+        }
+        let mut hints = vec![watch_hint];
+        if self.is_solo() {
             hints.push(labels.hint(&[Control::Ready], "Results now"));
         } else if self.device == InputDevice::Keyboard {
             hints.push(labels.hint(&[Control::Ready], "Chat"));

@@ -13,7 +13,7 @@ const MAX_LINES: usize = 6;
 const KEEP_RACING: &str = "Keep racing. A short outage costs you no time.";
 const PLACE_IS_KEPT: &str = "Your place and your keys are being kept.";
 
-/// Draws nothing if all is well.
+/// Draws the box, or nothing if all is well.
 pub fn draw(canvas: &mut Canvas, status: &SessionStatus, view: &RaceView) {
     let is_running = view.phase == RacePhase::Racing && view.role == PlayerRole::Racing;
     let advice = if is_running && view.network.unconfirmed < ticks_to_duration(WINDOW_TICKS as f64)

@@ -10,7 +10,7 @@ const TURN_DEAD_ZONE: f32 = 0.15;
 const MAX_DEGREES_PER_SECOND: f64 = 260.0;
 
 /// The buttons for a stick that is pushed so far right and down. Straight ahead has the widest sector,
-/// because a thumb that means it drifts.
+/// because a thumb that pushes forward drifts to the side.
 pub fn buttons([right, down]: [f32; 2]) -> Buttons {
     if right.hypot(down) < MOVE_DEAD_ZONE {
         return Buttons::NONE;

@@ -72,7 +72,7 @@ impl LookTarget {
 }
 
 impl Editor {
-    /// Returns false once it has been closed.
+    /// Shows the page of images or colours. Returns false once it has been closed.
     pub(super) fn show_art_page(
         &mut self,
         form: &mut Form,
@@ -181,10 +181,13 @@ impl Editor {
                     self.tools.brush.light_colour = format!("{red},{green},{blue}");
                 }
             }
-            LookTarget::Brush(kind) => match look {
-                Some(look) => drop(self.tools.brush.looks.insert(kind, look)),
-                None => drop(self.tools.brush.looks.remove(&kind)),
-            },
+            LookTarget::Brush(kind) => {
+                let looks = &mut self.tools.brush.looks;
+                match look {
+                    Some(look) => looks.insert(kind, look),
+                    None => looks.remove(&kind),
+                };
+            }
             LookTarget::Field(field) => {
                 self.map.change(|document| {
                     document.set_field(field, look.as_deref());

@@ -47,7 +47,7 @@ impl GridView {
         self.centre = [0, 1].map(|axis| self.centre[axis] - f64::from(by[axis]) / self.cell_size);
     }
 
-    /// `about` is the point that stays put, counted from the middle.
+    /// Zooms in by so many notches. `about` is the point that stays put, counted from the middle.
     pub fn zoom(&mut self, notches: i32, about: UiPoint) {
         self.pan(about.map(|at| -at));
         self.cell_size = (self.cell_size * ZOOM_PER_NOTCH.powi(notches)).clamp(MIN_CELL, MAX_CELL);
@@ -107,7 +107,8 @@ impl Editor {
         let is_detailed = self
             .grid_view
             .is_some_and(|view| view.cell_size >= MIN_DETAILED_CELL);
-        let (document, symbols) = (self.map.document(), self.map.symbols());
+        let document = self.map.document();
+        let symbols = self.map.symbols();
         let look_of = |symbol| SymbolLook::new(symbol, symbols.spec(symbol));
         let ascii: Vec<_> = ('\0'..='\x7f').map(look_of).collect();
         let others: HashMap<_, _> = symbols
@@ -185,7 +186,8 @@ impl Editor {
             canvas.disc(eye, 3.0, Colour::CREAM);
         }
         if let Some(CellRect { first, last }) = self.tools.selection {
-            let (first, last) = (top_down.cell_rect(first), top_down.cell_rect(last));
+            let first = top_down.cell_rect(first);
+            let last = top_down.cell_rect(last);
             let rect = Rect::new(
                 first.x,
                 first.y,

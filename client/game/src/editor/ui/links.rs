@@ -31,7 +31,8 @@ impl Editor {
             let [from, to] = ends.map(|cell| top_down.cell_rect(cell).centre());
             if !in_view.contains(ends[0]) && !in_view.contains(ends[1]) {
                 continue;
-            } else if cell_size < 6.0 {
+            }
+            if cell_size < 6.0 {
                 canvas.hairline(from, to, Colour::MINT);
             } else {
                 canvas.line(from, to, 2.0, ROUTE);
@@ -81,8 +82,13 @@ impl Editor {
                 continue;
             };
             wires.push(([portal, to], PORTAL_WIRE));
-            let openers = levers.iter().filter(|(_, kind)| matches!(kind, TileKind::Lever(circuit) if opened_by.contains(*circuit)));
-            wires.extend(openers.map(|(lever, _)| ([*lever, portal], LEVER_WIRE)));
+            for &&(lever, kind) in &levers {
+                if let TileKind::Lever(circuit) = kind
+                    && opened_by.contains(circuit)
+                {
+                    wires.push(([lever, portal], LEVER_WIRE));
+                }
+            }
         }
         for (ends, colour) in wires.into_iter().take(MAX_WIRES) {
             let ends = ends.map(|cell| self.verdict.to_document(cell));

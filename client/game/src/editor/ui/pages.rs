@@ -53,6 +53,13 @@ impl EditorPage {
         }
     }
 
+    pub fn save_as(then: Option<NextStep>) -> Self {
+        Self::SaveAs {
+            name: String::new(),
+            then,
+        }
+    }
+
     pub fn art(target: LookTarget) -> Self {
         Self::Art {
             target,
@@ -80,7 +87,7 @@ impl Editor {
         self.open_page(EditorPage::Look { title });
     }
 
-    /// Each page returns whether it stays open. One that opens another is replaced by it.
+    /// Shows the open page. Each returns whether it stays open. One that opens another is replaced by it.
     pub(super) fn show_page(&mut self, canvas: &mut Canvas, event: Option<UiEvent>) {
         let Some(mut page) = self.page.take() else {
             return;
@@ -213,7 +220,11 @@ impl Editor {
             layout.footer,
             NOTE_STYLE.centred(),
         );
-        chosen.map(|step| self.ask_then(step)).is_none() && !is_closed
+        if let Some(step) = chosen {
+            self.ask_then(step);
+            return false;
+        }
+        !is_closed
     }
 
     fn show_save_as(
@@ -238,8 +249,9 @@ impl Editor {
         };
         form.canvas.paragraph(note, layout.body, NOTE_STYLE);
         if layout.button(form, "Save") || is_entered {
-            let name = Some(name.trim()).filter(|name| !name.is_empty());
-            self.save_as(name.unwrap_or("my-map"), then.take());
+            let typed = name.trim();
+            let name = if typed.is_empty() { "my-map" } else { typed };
+            self.save_as(name, then.take());
             return false;
         }
         !layout.button(form, "Cancel")
@@ -281,10 +293,7 @@ impl Editor {
             TextStyle::plain(15.0),
         );
         if layout.button(form, "Save as…") {
-            self.open_page(EditorPage::SaveAs {
-                name: String::new(),
-                then: then.take(),
-            });
+            self.open_page(EditorPage::save_as(then.take()));
         } else if layout.destructive_button(form, "Replace it") {
             self.save_to(path.into(), Some(found), then.take());
         } else {
@@ -304,12 +313,10 @@ impl Editor {
             "the file's name",
         );
         if *title != before {
-            self.map.change(|document| {
-                document.set_field(
-                    HeaderField::Name,
-                    Some(title.trim()).filter(|title| !title.is_empty()),
-                )
-            });
+            let typed = title.trim();
+            let value = if typed.is_empty() { None } else { Some(typed) };
+            self.map
+                .change(|document| document.set_field(HeaderField::Name, value));
         }
         let walls = Compass::ALL.map(|side| {
             (

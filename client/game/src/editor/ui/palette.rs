@@ -171,12 +171,10 @@ impl Editor {
             ) {
                 self.tools.brush.aim = FireAim::Homing;
             }
-            self.tools.brush.is_harmless ^= self.chip(
-                form,
-                row,
-                "Harmless",
-                ChipLook::chosen_if(self.tools.brush.is_harmless),
-            );
+            let is_harmless = self.tools.brush.is_harmless;
+            if self.chip(form, row, "Harmless", ChipLook::chosen_if(is_harmless)) {
+                self.tools.brush.is_harmless = !is_harmless;
+            }
         }
     }
 }

@@ -18,10 +18,7 @@ impl Editor {
             }),
             ("Save", true, |editor| editor.save(None)),
             ("Save as", true, |editor| {
-                editor.open_page(EditorPage::SaveAs {
-                    name: String::new(),
-                    then: None,
-                })
+                editor.open_page(EditorPage::save_as(None))
             }),
             ("Undo", self.map.can_undo(), Self::undo),
             ("Redo", self.map.can_redo(), Self::redo),

@@ -4,6 +4,7 @@ use cubrace_core::text::pluralise;
 
 use super::ChipLook;
 use crate::editor::Editor;
+use crate::editor::check::VerdictIssue;
 use crate::ui::{Colour, Form, Rect, TextStyle};
 
 const ISSUE_STYLE: TextStyle = TextStyle::plain(12.5);
@@ -39,11 +40,13 @@ impl Editor {
                 ChipLook::enabled_if(is_current),
             )
         {
+            // A moved selection would put the old header back with its next move.
+            self.tools.cancel();
             let guesses = &self.verdict.guesses;
             self.map.change(|document| {
-                guesses
-                    .iter()
-                    .for_each(|guess| document.declare(guess.symbol, guess.meaning.declaration()))
+                for guess in guesses {
+                    document.declare(guess.symbol, guess.meaning.declaration());
+                }
             });
         }
         self.show_issues(form, rest, is_current);
@@ -68,7 +71,7 @@ impl Editor {
     fn show_issues(&mut self, form: &mut Form, mut column: Rect, is_current: bool) {
         for index in 0..self.verdict.issues.len() {
             let issue = &self.verdict.issues[index];
-            let (cell, line) = (issue.cell, issue.line);
+            let VerdictIssue { cell, line, .. } = *issue;
             let text = line.map_or(issue.text.clone(), |line| {
                 format!("Line {line}: {}", issue.text)
             });
@@ -100,6 +103,7 @@ impl Editor {
                     ChipLook::enabled_if(is_current),
                 )
             {
+                self.tools.cancel();
                 self.map.change(|document| document.remove_line(line));
             }
             if form.custom_widget(row).clicked_at.is_some()

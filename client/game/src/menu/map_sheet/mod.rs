@@ -49,13 +49,8 @@ impl MapSheet {
         }
         let remembered = source.answers.unwrap_or_default();
         let answer = |guess: &TileGuess| {
-            (
-                guess.symbol,
-                *remembered
-                    .tiles
-                    .get(&guess.symbol)
-                    .unwrap_or(&guess.meaning),
-            )
+            let meaning = remembered.tiles.get(&guess.symbol).copied();
+            (guess.symbol, meaning.unwrap_or(guess.meaning))
         };
         let mut sheet = Self {
             path,
@@ -116,7 +111,7 @@ impl MapSheet {
         self.preview = MapPreview::new(&self.text, &self.load_options());
     }
 
-    /// A `G` that cannot be reached is no goal.
+    /// Takes `G` for a marker, if as a goal it cannot be reached.
     fn drop_unreachable_goal(&mut self) {
         if self.preview.is_unsolvable && self.answers.tiles.get(&'G') == Some(&TileMeaning::Goal) {
             self.answers.tiles.insert('G', TileMeaning::Marker);

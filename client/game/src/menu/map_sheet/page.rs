@@ -75,7 +75,7 @@ impl MapSheet {
         self.is_always_tour || self.preview.is_better_as_tour()
     }
 
-    /// The first button has the focus, so that Enter accepts every guess.
+    /// Shows the buttons that start the race. The first has the focus, so that Enter accepts every guess.
     fn show_race_buttons(&self, form: &mut Form, layout: &mut PageLayout) -> Option<SheetAction> {
         let tour = self.preview.tour.as_ref();
         let mut offers = vec![(TourChoice::Never, "To the goal", self.preview.par)];
@@ -147,12 +147,10 @@ impl MapSheet {
     }
 
     fn shown_map(&self) -> Option<&Map> {
-        let tour = self
-            .preview
-            .tour
-            .as_ref()
-            .filter(|_| self.offers_tour_first());
-        tour.map(|tour| &tour.map).or(self.preview.map.as_ref())
+        match &self.preview.tour {
+            Some(tour) if self.offers_tour_first() => Some(&tour.map),
+            _ => self.preview.map.as_ref(),
+        }
     }
 
     /// Draws the map with the guessed cells marked. A click on one gives its character the next meaning.
@@ -194,7 +192,7 @@ impl MapSheet {
     }
 }
 
-/// The cell's rim keeps the colour of what it is taken for.
+/// Marks a cell with its guessed character. Its rim keeps the colour of what it is taken for.
 fn draw_guessed_cell(canvas: &mut Canvas, rect: Rect, symbol: char, colour: Colour) {
     if rect.width < MIN_LETTERED_CELL {
         canvas.fill(

@@ -71,12 +71,13 @@ pub fn draw(
     } else {
         Colour::MUTED
     };
+    let ghost_time = if view.is_time_attack() {
+        None
+    } else {
+        view.ghost_time
+    };
     canvas.fitted_label(
-        &remarks(
-            own,
-            medal,
-            view.ghost_time.filter(|_| !view.is_time_attack()),
-        ),
+        &remarks(own, medal, ghost_time),
         rest,
         TextStyle::bold(13.0).colour(colour),
     );
@@ -94,7 +95,7 @@ fn remarks(own: &Standing, medal: Option<Medal>, ghost_time: Option<Millis>) -> 
     } else if driver != DriverKind::Person {
         remarks.push(format!("No medal: driven by the {}", driver.name()));
     } else {
-        // With both a verdict and a gap to tell of, the medal's picture has to speak for itself.
+        // With both a verdict and a gap, there is no room to name the medal too.
         if verdict.remark().is_none() || ghost_time.is_none() {
             remarks.push(format!("{} medal", medal.map_or("No", Medal::name)));
         }

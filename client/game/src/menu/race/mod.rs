@@ -38,7 +38,7 @@ pub struct RaceMenuContext<'a> {
     pub view: &'a RaceView,
     /// Where guests can reach a host.
     pub addresses: &'a [SocketAddr],
-    /// Where browsers can.
+    /// The link at which browsers join.
     pub guest_link: Option<&'a str>,
     /// The line of chat being typed.
     pub chat_draft: Option<&'a str>,

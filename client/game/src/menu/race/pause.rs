@@ -43,7 +43,8 @@ impl PauseMenu {
 
     pub fn show(
         &mut self,
-        (canvas, event): (&mut Canvas, Option<UiEvent>),
+        canvas: &mut Canvas,
+        event: Option<UiEvent>,
         context: RaceMenuContext,
         settings: &mut Settings,
         names: &KeyNames,

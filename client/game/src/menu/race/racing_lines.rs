@@ -59,7 +59,7 @@ fn lines_to_draw<'a>(context: RaceMenuContext<'a>, results: &'a RaceResults) -> 
             .collect();
     };
     let own_id = context.own_id();
-    // The server's is whole even if the page was reloaded on the way.
+    // The server's path is whole even if the page was reloaded on the way.
     let own = leaders
         .clone()
         .find(|(leader, _)| Some(leader.id) == own_id);

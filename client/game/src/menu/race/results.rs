@@ -130,7 +130,8 @@ fn show_heading(
     if state.tab.replace(tab) != Some(tab) {
         state.page = None;
     }
-    if map_title::draw_seed(form.canvas, context.round_name(), layout.heading) {
+    let lacked_room = map_title::draw_seed(form.canvas, context.round_name(), layout.heading);
+    if lacked_room {
         map_title::draw_seed(form.canvas, context.round_name(), layout.footer);
     }
     tab

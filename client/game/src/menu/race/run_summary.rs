@@ -33,7 +33,7 @@ pub fn show_medals(
         .and_then(|best| times.earned(best))
         .is_some_and(|medal| medal <= Medal::Gold);
     let mut is_pressed = false;
-    if context.races_platinum || has_gold && times.searched.is_some() {
+    if context.races_platinum || (has_gold && times.searched.is_some()) {
         let label = if context.races_platinum {
             "Usual ghost"
         } else {
