@@ -50,9 +50,7 @@ def main(binaries: str) -> None:
             compare(box, name, {"256 racers": f"{name} --racers 256", "HUD": f"{name} --hud"})
         compare(box, "maze:1 --route", {"1001x1001": "maze:1:1001x1001 --route"})
 
-        screen = "-displayfd 1 -screen 0 1920x1080x24 -nolisten tcp -noreset"
-        display = next(box.start(["Xvfb", *screen.split()]).events())
-        assert isinstance(display, int)
+        display = box.start_display((1920, 1080))
         for name in MAPS:
             watch_window(box, display, name, f"--solo {name} --autopilot --countdown 0")
         watch_window(box, display, "the menu", "")

@@ -1,17 +1,23 @@
-//! For `bench/soak.py`: peers that stall, flood and talk nonsense, one of each kind at a time.
+//! For `bench/soak`: peers that stall, flood and talk nonsense, over QUIC and WebSocket. There is one
+//! of each kind at a time.
 //!
 //! `rude_peers 127.0.0.1:PORT SECONDS` prints how many visits they made.
 
 #[path = "../tests/e2e/raw_peer.rs"]
 mod raw_peer;
+#[expect(dead_code, reason = "the tests use the rest")]
+#[path = "../tests/e2e/web_peer.rs"]
+mod web_peer;
 
 use std::time::Duration;
 
-use cubrace_core::protocol::InputPacket;
-use tokio::task::JoinSet;
+use cubrace_core::protocol::web_socket::ClientSegment;
+use cubrace_core::protocol::{ClientMessage, InputPacket};
+use tokio::task::{JoinSet, spawn_blocking};
 use tokio::time::{Instant, sleep, timeout};
 
 use raw_peer::RawPeer;
+use web_peer::WebPeer;
 
 #[derive(Clone, Copy)]
 enum Rudeness {
@@ -23,8 +29,9 @@ enum Rudeness {
 }
 
 const VISIT: Duration = Duration::from_secs(20);
+const PAUSE: Duration = Duration::from_secs(3);
 
-async fn visit(address: &str, rudeness: Rudeness) -> Option<()> {
+async fn visit_by_quic(address: &str, rudeness: Rudeness) -> Option<()> {
     let mut peer = match rudeness {
         Rudeness::SaysNothing => RawPeer::connect(address).await.ok()?,
         _ => RawPeer::join(address).await.ok()?,
@@ -52,6 +59,33 @@ async fn visit(address: &str, rudeness: Rudeness) -> Option<()> {
     Some(())
 }
 
+/// Blocks.
+fn visit_by_web_socket(address: &str, rudeness: Rudeness) -> Option<()> {
+    let join = || WebPeer::join(address, None, "").ok();
+    let (segment, times) = match rudeness {
+        Rudeness::SaysNothing => {
+            let _stream = std::net::TcpStream::connect(address).ok()?;
+            std::thread::sleep(VISIT);
+            return Some(());
+        }
+        Rudeness::ReadsNothing => {
+            let mut peer = join()?;
+            let packet = ClientSegment::Datagram(InputPacket::default().encode());
+            for _ in 0..VISIT.as_secs() {
+                peer.send(&packet, 1);
+                std::thread::sleep(Duration::from_secs(1));
+            }
+            return Some(());
+        }
+        Rudeness::FloodsDatagrams => (ClientSegment::Datagram(vec![0; 9]), 2000),
+        Rudeness::FloodsMessages => (ClientSegment::Message(ClientMessage::Ready(true)), 1000),
+        Rudeness::ClaimsTooMuch => (ClientSegment::Datagram(vec![0; 100_000]), 1),
+    };
+    let mut peer = join()?;
+    peer.send(&segment, times);
+    peer.disconnect_reason().map(drop)
+}
+
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
     use Rudeness::*;
@@ -71,8 +105,12 @@ async fn main() {
         kinds.spawn(async move {
             let mut visits = 0;
             while Instant::now() < end {
-                visits += u32::from(timeout(VISIT, visit(&address, rudeness)).await != Ok(None));
-                sleep(Duration::from_secs(1)).await;
+                let by_quic = timeout(VISIT, visit_by_quic(&address, rudeness)).await;
+                let address = address.clone();
+                let by_web_socket = spawn_blocking(move || visit_by_web_socket(&address, rudeness));
+                visits += u32::from(by_quic != Ok(None));
+                visits += u32::from(by_web_socket.await.unwrap().is_some());
+                sleep(PAUSE).await;
             }
             visits
         });

@@ -3,12 +3,13 @@
 
 #![no_main]
 
-use std::collections::HashSet;
-use std::sync::{Arc, LazyLock};
+mod yard;
 
+use std::collections::HashSet;
+
+use cubrace_core::codec;
 use cubrace_core::digest::Digest;
 use cubrace_core::geometry::Heading;
-use cubrace_core::map::Level;
 use cubrace_core::mode::{GameMode, SeriesFormat};
 use cubrace_core::protocol::{
     ClientMessage, Hello, InputPacket, RacerId, ReconnectToken, RoundId, ServerMessage, Snapshot,
@@ -16,35 +17,10 @@ use cubrace_core::protocol::{
 use cubrace_core::sim::{Buttons, Input, OneShotAction, TimelineInput};
 use cubrace_core::standings::DriverKind;
 use cubrace_core::time::{Millis, Tick};
-use cubrace_core::{codec, cub, solver};
-use cubrace_room::course::Course;
-use cubrace_room::{JoinAttempt, PlaylistEntry, Room, RoomOutput, RoomSettings, VoteCandidate};
+use cubrace_room::{JoinAttempt, Room, RoomOutput, RoomSettings, VoteCandidate};
 use libfuzzer_sys::arbitrary::{self, Arbitrary};
 
-static YARD: LazyLock<Arc<Course>> = LazyLock::new(|| {
-    let map = cub::sketch(
-        "TILE ! lever (
-         TILE ( portal )
-         TILE ) portal (
-         TILE h firepit homing
-         111111111
-         1G0E!(0h1
-         111K11111
-         1)0D0G111
-         111111111",
-    );
-    let solver::SolvedMap { map, route } = solver::solve(map).unwrap();
-    Arc::new(Course::new(
-        "yard".into(),
-        Level::new(map, Vec::new()).unwrap(),
-        route,
-        None,
-    ))
-});
-
-fn entry(position: usize) -> PlaylistEntry {
-    PlaylistEntry::in_list(&[YARD.clone(), YARD.clone()], position)
-}
+use yard::{YARD, entry};
 
 #[derive(Arbitrary, Debug)]
 enum Step {

@@ -89,6 +89,13 @@ class Sandbox:
         within = ["ip", "netns", "exec", namespace] if namespace else []
         return self.start([*within, self.binaries / program, *arguments], seconds)
 
+    def start_display(self, size: tuple[int, int], seconds: float = LONGEST_RUN_S) -> int:
+        """Starts Xvfb, and returns the number of its display."""
+        screen = f"-displayfd 1 -screen 0 {size[0]}x{size[1]}x24 -nolisten tcp -noreset"
+        display = next(self.start(["Xvfb", *screen.split()], seconds).events())
+        assert isinstance(display, int)
+        return display
+
     def serve(self, options: str, seconds: float = LONGEST_RUN_S) -> tuple[Program, str]:
         """A server on a free port of loopback, and its address."""
         server = self.run(f"server --bind 127.0.0.1:0 --json {options}", seconds=seconds)

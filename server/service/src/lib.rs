@@ -5,7 +5,7 @@
 //! listener, the same port over TCP for browsers, and an mDNS announcement.
 
 pub mod admin;
-mod backup;
+pub mod backup;
 pub mod cli;
 pub mod config;
 mod connection_limiter;

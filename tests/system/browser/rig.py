@@ -38,6 +38,7 @@ CAMERA = """async () => {
   await new Promise(requestAnimationFrame);
   return window.cubraceCamera?.() ?? [];
 }"""
+MEMORY_BYTES = "function () { return Math.max(...this.map(memory => memory.buffer.byteLength)); }"
 
 
 class Tab:
@@ -93,6 +94,14 @@ class Tab:
         """The x, y and heading in the next frame. Empty outside a race."""
         camera: list[float] = self.page.evaluate(CAMERA)
         return camera
+
+    def mebibytes(self) -> float:
+        """The size of the game's WebAssembly memory, which never shrinks."""
+        evaluate = {"expression": "WebAssembly.Memory.prototype"}
+        prototype = self.devtools.send("Runtime.evaluate", evaluate)["result"]["objectId"]
+        found = self.devtools.send("Runtime.queryObjects", {"prototypeObjectId": prototype})
+        call = {"objectId": found["objects"]["objectId"], "functionDeclaration": MEMORY_BYTES}
+        return int(self.devtools.send("Runtime.callFunctionOn", call)["result"]["value"]) / 2**20
 
     def close(self) -> None:
         assert not self.errors, self.errors
