@@ -19,7 +19,8 @@ def come_and_go(box: Sandbox, address: str, seed: int, end: float) -> Counter[st
         stay = min(chance.uniform(20, 150), left)
         size = f"--racers {RACERS_A_SWARM} --rooms {chance.choice([1, 1, 2])} --seconds {stay}"
         transport = chance.choice(["", "--websocket"])
-        swarm = box.run(f"client swarm {address} {size} {transport} --mixed --json")
+        skill = chance.choice(["", "--mixed"])
+        swarm = box.run(f"client swarm {address} {size} {transport} {skill} --json")
         fate = chance.choice(["stays"] * 4 + ["freezes", "crashes"])
         if fate == "stays":
             totals.update({key: n for key, n in swarm.end()[0].items() if isinstance(n, int)})

@@ -187,6 +187,7 @@ fn summarise(outcomes: &[RacerOutcome]) -> serde_json::Value {
     json!({
         "connected": all_stats().filter(|stats| stats.joined).count(),
         "dropped": outcomes.iter().filter(|outcome| outcome.was_dropped()).count(),
+        "failed": outcomes.iter().filter(|outcome| outcome.error.is_some()).count(),
         "finishes": all_stats().map(|stats| stats.finishes).sum::<u32>(),
         "snapshots_per_s": mean(|stats| stats.snapshots as f64 / stats.racing_time.as_secs_f64()),
         "others_per_snapshot": mean(|stats| stats.rivals as f64 / stats.snapshots as f64),
