@@ -10,4 +10,4 @@ images:
   - name: cubrace-server
     # Where you pushed the image. This default is nowhere, so no stranger's image is pulled.
     newName: registry.example/cubrace-server
-    newTag: 0.1.0
+    newTag: 0.2.0

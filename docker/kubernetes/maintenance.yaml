@@ -19,7 +19,7 @@ spec:
   containers:
     - name: server
       # As in kustomization.yaml.
-      image: registry.example/cubrace-server:0.1.0
+      image: registry.example/cubrace-server:0.2.0
       # The image has no `sleep`, so an idle server on another folder keeps the pod running.
       args: [--data, /tmp, --bind, "127.0.0.1:0"]
       securityContext:
