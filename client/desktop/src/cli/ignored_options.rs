@@ -1,9 +1,8 @@
-//! Refusing an option that the rest of the command line would leave with no effect.
+//! Finding the options that the rest of the command line leaves with no effect.
 //!
-//! Only typed options count. A `CUBRACE_*` variable may be set for other runs, or for `server`. That is
-//! why these are not clap's conflicts, which count variables too.
+//! They get a warning, since a script may pass the same options to every run. Only typed options
+//! count: a `CUBRACE_*` variable may be set for other runs, or for `server`.
 
-use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Command};
 
@@ -100,8 +99,8 @@ const RULES: &[Rule] = &[
     },
 ];
 
-/// Fails with a usage error if `matches` has an option of `cli` that would be ignored.
-pub fn reject(cli: &Command, matches: &ArgMatches) -> Result<(), clap::Error> {
+/// A warning for each option of `cli` that `matches` has, and that will be ignored.
+pub fn warnings(cli: &Command, matches: &ArgMatches) -> Vec<String> {
     let mut typed = Vec::new();
     for option in cli.get_arguments() {
         if matches.value_source(option.get_id().as_str()) == Some(ValueSource::CommandLine) {
@@ -112,15 +111,18 @@ pub fn reject(cli: &Command, matches: &ArgMatches) -> Result<(), clap::Error> {
     if typed.contains(&"ghost") && !typed.contains(&"host") && !typed.contains(&"connect") {
         typed.push("solo");
     }
+    let mut warnings = Vec::new();
     for rule in RULES {
-        let applies = rule.given.iter().all(|option| typed.contains(option));
-        let ignored = rule.ignored.concat();
-        if applies && let Some(option) = typed.iter().find(|option| ignored.contains(option)) {
-            let message = format!("--{option} has no effect {}", rule.explanation);
-            return Err(clap::Error::raw(ErrorKind::ArgumentConflict, message));
+        if !rule.given.iter().all(|option| typed.contains(option)) {
+            continue;
+        }
+        for option in rule.ignored.concat() {
+            if typed.contains(&option) {
+                warnings.push(format!("--{option} has no effect {}", rule.explanation));
+            }
         }
     }
-    Ok(())
+    warnings
 }
 
 #[cfg(test)]
@@ -132,7 +134,7 @@ mod tests {
     use crate::cli::tests::parse;
 
     #[test]
-    fn an_option_that_would_be_ignored_is_refused_by_name() {
+    fn an_option_that_would_be_ignored_gets_a_warning() {
         for (line, option) in [
             ("--solo --http 127.0.0.1:0", "--http"),
             ("--solo --password sesame", "--password"),
@@ -147,14 +149,14 @@ mod tests {
             ("--edit a.cub --record a.replay", "--record"),
             ("--solo --headless --size 640x480", "--size"),
         ] {
-            let message = parse(line).err().expect(line).to_string();
+            let message = parse(line).unwrap().warnings.concat();
             let expected = format!("{option} has no effect");
             assert!(message.contains(&expected), "{line}: {message}");
         }
     }
 
     #[test]
-    fn options_that_take_effect_are_accepted() {
+    fn options_that_take_effect_get_none() {
         for line in [
             "--password sesame --bots 3 --bind 127.0.0.1:0 --lenient --json --autopilot",
             "--solo maze --bots 3 --countdown 0 --tour --size 640x480",
@@ -165,7 +167,7 @@ mod tests {
             "--edit a.cub --size 640x480 --data here",
             "bench --size 64x48 --tour",
         ] {
-            assert!(parse(line).is_ok(), "{line}");
+            assert!(parse(line).unwrap().warnings.is_empty(), "{line}");
         }
     }
 

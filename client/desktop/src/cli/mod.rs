@@ -63,15 +63,21 @@ enum Command {
 }
 
 /// The [`Arguments`], after the steps that need to know whether a value was given or is a default.
-struct CheckedArguments(Arguments);
+struct CheckedArguments {
+    arguments: Arguments,
+    /// To be logged, once the log has started.
+    warnings: Vec<String>,
+}
 
 impl FromArgMatches for CheckedArguments {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        ignored_options::reject(&Arguments::command(), matches)?;
         let mut arguments = Arguments::from_arg_matches(matches)?;
         arguments.play.has_min_racers =
             matches.value_source("min_racers") != Some(ValueSource::DefaultValue);
-        Ok(Self(arguments))
+        Ok(Self {
+            arguments,
+            warnings: ignored_options::warnings(&Arguments::command(), matches),
+        })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -85,12 +91,20 @@ pub fn main(bundle: &'static AssetBundle) -> ExitCode {
     program::run(
         Arguments::command(),
         DEFAULT_LOG,
-        |CheckedArguments(arguments)| match arguments.command {
-            Some(Command::Shot(shot)) => shot.run(bundle),
-            Some(Command::Bench(bench)) => bench.run(bundle),
-            Some(Command::Discover(discover)) => discover.run(),
-            Some(Command::Swarm(swarm)) => swarm.run(),
-            None => arguments.play.run(arguments.data.app_dirs()?, bundle),
+        |CheckedArguments {
+             arguments,
+             warnings,
+         }| {
+            for warning in warnings {
+                tracing::warn!("{warning}");
+            }
+            match arguments.command {
+                Some(Command::Shot(shot)) => shot.run(bundle),
+                Some(Command::Bench(bench)) => bench.run(bundle),
+                Some(Command::Discover(discover)) => discover.run(),
+                Some(Command::Swarm(swarm)) => swarm.run(),
+                None => arguments.play.run(arguments.data.app_dirs()?, bundle),
+            }
         },
     )
 }
@@ -100,10 +114,10 @@ mod tests {
     use super::*;
 
     /// Parses a command line that is split at spaces, whatever variables are set.
-    pub fn parse(line: &str) -> Result<Arguments, clap::Error> {
+    pub(super) fn parse(line: &str) -> Result<CheckedArguments, clap::Error> {
         let cli = Arguments::command().mut_args(|option| option.env(None));
         let matches = cli.try_get_matches_from(format!("client {line}").split(' '))?;
-        Ok(CheckedArguments::from_arg_matches(&matches)?.0)
+        CheckedArguments::from_arg_matches(&matches)
     }
 
     #[test]
@@ -119,7 +133,7 @@ mod tests {
             ("--host --json", false),
             ("--solo", false),
         ] {
-            let play = parse(line).unwrap().play;
+            let play = parse(line).unwrap().arguments.play;
             assert_eq!(play.holds_lobby(), holds_lobby, "{line}");
         }
     }
