@@ -16,8 +16,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Some(answers) = MapAnswers::from_toml(&text) {
         assert_eq!(MapAnswers::from_toml(&answers.to_toml()), Some(answers));
     }
-    let lessons = LessonSet::parse(&text);
-    assert_eq!(LessonSet::parse(&lessons.to_text()), lessons);
+    if let Some(lessons) = LessonSet::parse(&text) {
+        assert_eq!(LessonSet::parse(&lessons.to_text()), Some(lessons));
+    }
     if let Ok(settings) = Settings::parse(bytes) {
         let reset = Settings::default().edit_file(bytes, &settings).unwrap();
         assert!(

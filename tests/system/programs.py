@@ -90,8 +90,8 @@ class Sandbox:
         return self.start([*within, self.binaries / program, *arguments], seconds)
 
     def start_display(self, size: tuple[int, int], seconds: float = LONGEST_RUN_S) -> int:
-        """Starts Xvfb, and returns the number of its display."""
-        screen = f"-displayfd 1 -screen 0 {size[0]}x{size[1]}x24 -nolisten tcp -noreset"
+        """Starts Xvfb, and returns the number of its display. Its pixels are in `Xvfb_screen0`."""
+        screen = f"-displayfd 1 -screen 0 {size[0]}x{size[1]}x24 -nolisten tcp -noreset -fbdir ."
         display = next(self.start(["Xvfb", *screen.split()], seconds).events())
         assert isinstance(display, int)
         return display
