@@ -312,14 +312,14 @@ function __wbg_get_imports() {
         __wbg__wbg_cb_unref_9baf4a35d4541521: function(arg0) {
             arg0._wbg_cb_unref();
         },
-        __wbg_artBytes_7926aeb279915f89: function(arg0, arg1, arg2) {
+        __wbg_artBytes_924f43364aa8b4b6: function(arg0, arg1, arg2) {
             const ret = artBytes(getStringFromWasm0(arg1, arg2));
             var ptr1 = isLikeNone(ret) ? 0 : passArray8ToWasm0(ret, wasm.__wbindgen_malloc);
             var len1 = WASM_VECTOR_LEN;
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
         },
-        __wbg_artNames_66629e5f6f0c161d: function(arg0) {
+        __wbg_artNames_ef72523d58d5ec58: function(arg0) {
             const ret = artNames();
             const ptr1 = passArrayJsValueToWasm0(ret, wasm.__wbindgen_malloc);
             const len1 = WASM_VECTOR_LEN;
@@ -330,28 +330,28 @@ function __wbg_get_imports() {
             const ret = arg0.call(arg1, arg2);
             return ret;
         }, arguments); },
-        __wbg_close_75206b9a1c13a1fc: function(arg0) {
+        __wbg_close_cc69bfba8a28ce99: function(arg0) {
             arg0.close();
         },
-        __wbg_defineSound_4ef6b13484d80e52: function(arg0, arg1, arg2, arg3) {
+        __wbg_defineSound_c71b620313e06e1f: function(arg0, arg1, arg2, arg3) {
             defineSound(arg0 >>> 0, getArrayF32FromWasm0(arg1, arg2), arg3);
         },
-        __wbg_deleteBlob_015f45e3b0720f62: function() { return handleError(function (arg0, arg1, arg2, arg3) {
+        __wbg_deleteBlob_800ef5713d246600: function() { return handleError(function (arg0, arg1, arg2, arg3) {
             const ret = deleteBlob(getStringFromWasm0(arg0, arg1), getStringFromWasm0(arg2, arg3));
             return ret;
         }, arguments); },
-        __wbg_fetchGhost_5f1e5a9c5a84ef6e: function() { return handleError(function (arg0, arg1) {
+        __wbg_fetchGhost_2d3aace11be6e57f: function() { return handleError(function (arg0, arg1) {
             const ret = fetchGhost(getStringFromWasm0(arg0, arg1));
             return ret;
         }, arguments); },
-        __wbg_fillRandom_a2db2ed8c9d647d7: function(arg0, arg1) {
+        __wbg_fillRandom_b62d29921a5a72c7: function(arg0, arg1) {
             fillRandom(getArrayU8FromWasm0(arg0, arg1));
         },
         __wbg_from_771a5ef3412aa473: function(arg0) {
             const ret = Array.from(arg0);
             return ret;
         },
-        __wbg_gameName_c4d8e657f5d6a4eb: function(arg0) {
+        __wbg_gameName_7fa9980210bafee9: function(arg0) {
             const ret = gameName();
             var ptr1 = isLikeNone(ret) ? 0 : passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
             var len1 = WASM_VECTOR_LEN;
@@ -366,11 +366,11 @@ function __wbg_get_imports() {
             const ret = arg0[arg1 >>> 0];
             return ret;
         },
-        __wbg_ghostTime_d2587f5a8134f2eb: function(arg0, arg1) {
+        __wbg_ghostTime_df8cb090b62b6da3: function(arg0, arg1) {
             const ret = ghostTime(getStringFromWasm0(arg0, arg1));
             return isLikeNone(ret) ? Number.MAX_SAFE_INTEGER : (ret) >>> 0;
         },
-        __wbg_hasArt_5276a16c9767ef68: function(arg0, arg1) {
+        __wbg_hasArt_cb7b459bef7999d3: function(arg0, arg1) {
             const ret = hasArt(getStringFromWasm0(arg0, arg1));
             return ret;
         },
@@ -384,7 +384,7 @@ function __wbg_get_imports() {
             const ret = result;
             return ret;
         },
-        __wbg_isClosed_e40d5487fe29bbce: function(arg0) {
+        __wbg_isClosed_1ff1c10b65915dd8: function(arg0) {
             const ret = arg0.isClosed;
             return ret;
         },
@@ -396,7 +396,7 @@ function __wbg_get_imports() {
             const ret = arg0.length;
             return ret;
         },
-        __wbg_listBlobs_afcbfb0c7b2639ea: function() { return handleError(function (arg0, arg1) {
+        __wbg_listBlobs_7df188b377246d02: function() { return handleError(function (arg0, arg1) {
             const ret = listBlobs(getStringFromWasm0(arg0, arg1));
             return ret;
         }, arguments); },
@@ -404,7 +404,7 @@ function __wbg_get_imports() {
             const ret = arg0.message;
             return ret;
         },
-        __wbg_new_2c9fa4ea44800dff: function(arg0, arg1) {
+        __wbg_new_bd42249c23191d9a: function(arg0, arg1) {
             const ret = new GameSocket(getStringFromWasm0(arg0, arg1));
             return ret;
         },
@@ -426,23 +426,23 @@ function __wbg_get_imports() {
                 state0.a = 0;
             }
         },
-        __wbg_paths_548a6e9d3a2696d3: function(arg0, arg1) {
+        __wbg_paths_51b0d608c8455a76: function(arg0, arg1) {
             const ret = arg1.paths();
             const ptr1 = passArrayJsValueToWasm0(ret, wasm.__wbindgen_malloc);
             const len1 = WASM_VECTOR_LEN;
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
         },
-        __wbg_pickFiles_5be48cc4eb8cd531: function(arg0) {
+        __wbg_pickFiles_3be845ab7a04b9f3: function(arg0) {
             pickFiles(arg0 !== 0);
         },
-        __wbg_playSound_00f4edf42bfa4057: function(arg0, arg1, arg2) {
+        __wbg_playSound_a870d6042703c4d4: function(arg0, arg1, arg2) {
             playSound(arg0 >>> 0, arg1, arg2);
         },
-        __wbg_present_e756bf689c5affe6: function(arg0, arg1, arg2, arg3) {
+        __wbg_present_d8cc4b8b971e4003: function(arg0, arg1, arg2, arg3) {
             present(getArrayU32FromWasm0(arg0, arg1), arg2 >>> 0, arg3 >>> 0);
         },
-        __wbg_print_9c21f50f672783a6: function(arg0, arg1) {
+        __wbg_print_bb1406b6e11afcd4: function(arg0, arg1) {
             print(getStringFromWasm0(arg0, arg1));
         },
         __wbg_prototypesetcall_bbd428f999d16198: function(arg0, arg1, arg2) {
@@ -455,30 +455,30 @@ function __wbg_get_imports() {
             const ret = arg0.queueMicrotask;
             return ret;
         },
-        __wbg_readAllBlobs_fe66e647ec5c8c0b: function() { return handleError(function (arg0, arg1) {
+        __wbg_readAllBlobs_eb7d9aad458c92aa: function() { return handleError(function (arg0, arg1) {
             const ret = readAllBlobs(getStringFromWasm0(arg0, arg1));
             return ret;
         }, arguments); },
-        __wbg_readBlob_660f6e44495b4d7d: function() { return handleError(function (arg0, arg1, arg2, arg3) {
+        __wbg_readBlob_48b446ae21dc8e2c: function() { return handleError(function (arg0, arg1, arg2, arg3) {
             const ret = readBlob(getStringFromWasm0(arg0, arg1), getStringFromWasm0(arg2, arg3));
             return ret;
         }, arguments); },
-        __wbg_readCachedBlob_f3d0d26494baeb46: function() { return handleError(function (arg0, arg1, arg2, arg3) {
+        __wbg_readCachedBlob_fdc0cf86814e6f20: function() { return handleError(function (arg0, arg1, arg2, arg3) {
             const ret = readCachedBlob(getStringFromWasm0(arg0, arg1), getStringFromWasm0(arg2, arg3));
             return ret;
         }, arguments); },
-        __wbg_readText_de7a5f8a755c6ad5: function(arg0, arg1, arg2, arg3, arg4) {
+        __wbg_readText_e409786f00630414: function(arg0, arg1, arg2, arg3, arg4) {
             const ret = readText(getStringFromWasm0(arg1, arg2), getStringFromWasm0(arg3, arg4));
             var ptr1 = isLikeNone(ret) ? 0 : passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
             var len1 = WASM_VECTOR_LEN;
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
         },
-        __wbg_read_87a6ee65c5fa407d: function() { return handleError(function (arg0, arg1, arg2, arg3) {
+        __wbg_read_b855aabc63affc70: function() { return handleError(function (arg0, arg1, arg2, arg3) {
             const ret = arg0.read(getStringFromWasm0(arg1, arg2), arg3);
             return ret;
         }, arguments); },
-        __wbg_receive_07e0df8d9ab7258b: function(arg0, arg1) {
+        __wbg_receive_001490b2e6aa8e5a: function(arg0, arg1) {
             const ret = arg1.receive();
             var ptr1 = isLikeNone(ret) ? 0 : passArray8ToWasm0(ret, wasm.__wbindgen_malloc);
             var len1 = WASM_VECTOR_LEN;
@@ -489,22 +489,22 @@ function __wbg_get_imports() {
             const ret = Promise.resolve(arg0);
             return ret;
         },
-        __wbg_saveFile_e6a50252ed7543aa: function(arg0, arg1, arg2, arg3) {
+        __wbg_saveFile_298e8196359f1d40: function(arg0, arg1, arg2, arg3) {
             var v0 = getArrayU8FromWasm0(arg2, arg3).slice();
             wasm.__wbindgen_free(arg2, arg3 * 1, 1);
             saveFile(getStringFromWasm0(arg0, arg1), v0);
         },
-        __wbg_send_69decd8740c10901: function(arg0, arg1, arg2) {
+        __wbg_send_75c36fc53de0988b: function(arg0, arg1, arg2) {
             arg0.send(getArrayU8FromWasm0(arg1, arg2));
         },
-        __wbg_serverAddress_f2b3924f32e10c50: function(arg0) {
+        __wbg_serverAddress_949e525b71cb3cd4: function(arg0) {
             const ret = serverAddress();
             const ptr1 = passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
             const len1 = WASM_VECTOR_LEN;
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
         },
-        __wbg_showMessage_1b1e087ee3db7ded: function(arg0, arg1) {
+        __wbg_showMessage_6114bc9f3ebb2cd2: function(arg0, arg1) {
             showMessage(getStringFromWasm0(arg0, arg1));
         },
         __wbg_static_accessor_GLOBAL_5b59c807dad946c8: function() {
@@ -531,20 +531,20 @@ function __wbg_get_imports() {
             const ret = arg0.then(arg1);
             return ret;
         },
-        __wbg_urlParameter_2c6c248135015445: function(arg0, arg1, arg2) {
+        __wbg_urlParameter_75356bcdd2e4afdf: function(arg0, arg1, arg2) {
             const ret = urlParameter(getStringFromWasm0(arg1, arg2));
             var ptr1 = isLikeNone(ret) ? 0 : passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
             var len1 = WASM_VECTOR_LEN;
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
         },
-        __wbg_writeBlob_939ceacae7746f85: function() { return handleError(function (arg0, arg1, arg2, arg3, arg4, arg5) {
+        __wbg_writeBlob_76e7a71e6ab204a1: function() { return handleError(function (arg0, arg1, arg2, arg3, arg4, arg5) {
             var v0 = getArrayU8FromWasm0(arg4, arg5).slice();
             wasm.__wbindgen_free(arg4, arg5 * 1, 1);
             const ret = writeBlob(getStringFromWasm0(arg0, arg1), getStringFromWasm0(arg2, arg3), v0);
             return ret;
         }, arguments); },
-        __wbg_writeText_b408ac53b18fbcba: function() { return handleError(function (arg0, arg1, arg2, arg3, arg4, arg5) {
+        __wbg_writeText_4d581364e789ddfe: function() { return handleError(function (arg0, arg1, arg2, arg3, arg4, arg5) {
             writeText(getStringFromWasm0(arg0, arg1), getStringFromWasm0(arg2, arg3), arg4 === 0 ? undefined : getStringFromWasm0(arg4, arg5));
         }, arguments); },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
