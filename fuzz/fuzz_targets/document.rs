@@ -5,6 +5,7 @@
 
 use cubrace_core::cub::{HeaderField, MapDocument, SymbolTable};
 use cubrace_core::geometry::{Cell, Compass};
+use cubrace_core::text;
 
 const SYMBOLS: [char; 8] = ['0', '1', 'N', 'G', 'D', 'K', ' ', 'é'];
 const DECLARATIONS: [&str; 4] = ["wall", "goal", "key red", "floor ice"];
@@ -53,7 +54,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(mut document) = MapDocument::from_bytes(file) else {
         return;
     };
-    assert_eq!(document.to_bytes(), file);
+    // Damage to UTF-16 is saved as the replacement characters that it is read as.
+    let saved = document.to_bytes();
+    let is_utf16 = matches!(file, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+    assert!(saved == file || (is_utf16 && text::decode(&saved) == text::decode(file)));
     let (edits, _) = edits.get(1..).unwrap_or_default().as_chunks();
     for &step in edits.iter().take(MAX_EDITS) {
         edit(&mut document, step);
