@@ -65,6 +65,33 @@ fn a_series_ends_with_its_standings_and_its_results_are_exported_as_text() {
 }
 
 #[test]
+fn a_racer_who_is_forgotten_leaves_the_saved_series_and_the_others_stay() {
+    let sandbox = Sandbox::new();
+    let (_server, address) = sandbox
+        .map("a.cub", &corridor(1))
+        .serve("a.cub --series 3 --min-racers 2");
+    let racers = ["Comet", "Pest"].map(|name| {
+        sandbox.join(
+            &address,
+            &format!("--autopilot --races 1 --name {name} --data {name}"),
+        )
+    });
+    for racer in racers {
+        racer.end().event("results");
+    }
+
+    sandbox.server("admin forget Pest --json").end().json();
+    let database = rusqlite::Connection::open(sandbox.path("data/records.sqlite")).unwrap();
+    let state: String = database
+        .query_row("SELECT state FROM series", [], |row| row.get(0))
+        .unwrap();
+    assert!(
+        state.contains("Comet") && !state.contains("Pest"),
+        "{state}"
+    );
+}
+
+#[test]
 fn in_time_attack_an_autopilot_goes_again_by_itself_and_the_replay_names_the_mode() {
     let sandbox = Sandbox::new();
     sandbox.map("a.cub", &corridor(1));

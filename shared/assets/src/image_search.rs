@@ -4,6 +4,8 @@
 //! absolute, use backslashes, or differ in letter case. The search tries each reading, and never reads
 //! outside the map's folder and a few of its parents, or its project's root.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
@@ -38,14 +40,18 @@ pub struct FoundImage {
     pub is_guess: bool,
 }
 
-/// The folders in which a map's images are sought.
+/// The folders in which a map's images are sought. It lists each folder at most once for each kind of
+/// match, so make a new one for each load.
 pub struct ImageSearchPath {
     /// The folders from the map's own upwards, with links resolved. Never empty.
     folders: Vec<PathBuf>,
+    indexes: RefCell<HashMap<(PathBuf, CaseMatching), FolderIndex>>,
 }
 
+type FolderIndex = HashMap<String, PathBuf>;
+
 /// How closely two names must match.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum CaseMatching {
     /// Byte for byte.
     Exact,
@@ -93,13 +99,17 @@ impl ImageSearchPath {
             .filter_map(height_of)
             .fold(MAX_PARENTS, usize::max);
         folders.truncate(height + 1);
-        Self { folders }
+        Self {
+            folders,
+            indexes: RefCell::default(),
+        }
     }
 
     /// The map's folder and all its parents.
     pub fn up_to_the_top(map_folder: &Path) -> Self {
         Self {
             folders: map_folder.ancestors().map(Path::to_owned).collect(),
+            indexes: RefCell::default(),
         }
     }
 
@@ -222,15 +232,33 @@ impl ImageSearchPath {
             reached = match tree.resolve(&reached.join(name)) {
                 Some(next) => next,
                 None if case == CaseMatching::Exact => return None,
-                None => {
-                    tree.resolve(&find_entry(tree, &reached, &name.to_string_lossy(), case)?)?
-                }
+                None => tree.resolve(&self.find_entry(
+                    tree,
+                    &reached,
+                    &name.to_string_lossy(),
+                    case,
+                )?)?,
             };
             if !reached.starts_with(self.top()) {
                 break;
             }
         }
         Some(reached)
+    }
+
+    /// The entry of `folder` that matches `name`.
+    fn find_entry(
+        &self,
+        tree: &impl FileTree,
+        folder: &Path,
+        name: &str,
+        case: CaseMatching,
+    ) -> Option<PathBuf> {
+        let mut indexes = self.indexes.borrow_mut();
+        let index = indexes
+            .entry((folder.to_owned(), case))
+            .or_insert_with(|| index_folder(tree, folder, case));
+        index.get(&case.fold(name)).cloned()
     }
 }
 
@@ -257,18 +285,16 @@ impl<'a> WrittenPath<'a> {
     }
 }
 
-/// The entry of `folder` that matches `name`. Of several, the first in sorted order.
-fn find_entry(
-    tree: &impl FileTree,
-    folder: &Path,
-    name: &str,
-    case: CaseMatching,
-) -> Option<PathBuf> {
-    let wanted = case.fold(name);
-    let is_match = |entry: &PathBuf| {
-        case.fold(&entry.file_name().unwrap_or_default().to_string_lossy()) == wanted
-    };
-    tree.entries(folder).into_iter().filter(is_match).min()
+/// A folder's entries by their folded names. Of several with one name, the first in sorted order.
+fn index_folder(tree: &impl FileTree, folder: &Path, case: CaseMatching) -> FolderIndex {
+    let mut index = FolderIndex::new();
+    for entry in tree.entries(folder) {
+        let name = case.fold(&entry.file_name().unwrap_or_default().to_string_lossy());
+        if index.get(&name).is_none_or(|other| entry < *other) {
+            index.insert(name, entry);
+        }
+    }
+    index
 }
 
 /// Whether a path's first name is `~`, or a drive such as `C:`.
@@ -287,4 +313,49 @@ fn join_lexically(folder: &Path, names: &[&str]) -> PathBuf {
         }
     }
     path
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    /// One folder with one file, which counts how often it is listed.
+    #[derive(Default)]
+    struct CountingTree(Cell<usize>);
+
+    impl FileTree for CountingTree {
+        fn resolve(&self, path: &Path) -> Option<PathBuf> {
+            self.is_file(path).then(|| path.into())
+        }
+
+        fn is_file(&self, path: &Path) -> bool {
+            path == "Wall.png"
+        }
+
+        fn entries(&self, _folder: &Path) -> Vec<PathBuf> {
+            self.0.set(self.0.get() + 1);
+            vec!["Wall.png".into()]
+        }
+    }
+
+    #[test]
+    fn missing_images_do_not_list_a_folder_again() {
+        let tree = CountingTree::default();
+        let search_path = ImageSearchPath::up_to_the_top(Path::new(""));
+        for number in 0..100 {
+            assert!(
+                search_path
+                    .find(&format!("a/b/{number}.png"), &tree)
+                    .is_err()
+            );
+        }
+        assert_eq!(
+            search_path.find("wall.PNG", &tree).unwrap().file,
+            Path::new("Wall.png")
+        );
+        // Once for accents, and once for letter case.
+        assert_eq!(tree.0.get(), 2);
+    }
 }

@@ -77,4 +77,8 @@ pub const UPSERT_SERIES: &str = "INSERT OR REPLACE INTO series VALUES (?1, ?2, u
 pub const RECENT_SERIES: &str = "
     SELECT state FROM series WHERE game = ?1 AND room = ?2 AND saved_at > unixepoch() - ?3";
 
+pub const SERIES_WITH_RACER: &str = "SELECT rowid, state FROM series WHERE instr(state, ?1)";
+
+pub const UPDATE_SERIES: &str = "UPDATE series SET state = ?2 WHERE rowid = ?1";
+
 pub const DELETE_OLD_SERIES: &str = "DELETE FROM series WHERE saved_at <= unixepoch() - ?1";

@@ -86,27 +86,49 @@ pub(super) fn save(
     key: &SeriesKey,
     series: &Series,
 ) -> rusqlite::Result<()> {
+    // Nobody goes on with a series that is over, so its names are not kept.
+    let mut entrants = Vec::new();
+    if !series.is_over {
+        entrants.extend(series.entrants.iter().map(StoredEntrant::from_live));
+    }
     let stored = StoredSeries {
         configured: StoredFormat::from_live(key.configured),
         format: StoredFormat::from_live(series.format),
         races: series.races,
         is_over: series.is_over,
-        entrants: series
-            .entrants
-            .iter()
-            .map(StoredEntrant::from_live)
-            .collect(),
+        entrants,
     };
-    let state = serde_json::to_string(&stored).expect("it holds no map, so JSON can write it");
     transaction.execute(
         queries::DELETE_OLD_SERIES,
         [SERIES_LIFETIME.as_secs() as i64],
     )?;
-    transaction.execute(queries::UPSERT_SERIES, params![key.game, key.room, state])?;
+    transaction.execute(
+        queries::UPSERT_SERIES,
+        params![key.game, key.room, stored.to_json()],
+    )?;
+    Ok(())
+}
+
+/// Takes the racer with this key out of every saved series.
+pub(super) fn remove_racer(transaction: &Transaction, key: &str) -> rusqlite::Result<()> {
+    let rows: Vec<(i64, String)> = transaction
+        .prepare(queries::SERIES_WITH_RACER)?
+        .query_map([key], |row| Ok((row.get(0)?, row.get(1)?)))?
+        .collect::<Result<_, _>>()?;
+    for (row, state) in rows {
+        if let Ok(mut stored) = serde_json::from_str::<StoredSeries>(&state) {
+            stored.entrants.retain(|entrant| entrant.key != key);
+            transaction.execute(queries::UPDATE_SERIES, params![row, stored.to_json()])?;
+        }
+    }
     Ok(())
 }
 
 impl StoredSeries {
+    fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("it holds no map, so JSON can write it")
+    }
+
     fn into_live(self) -> Option<Series> {
         let format = SeriesFormat {
             mode: self.format.mode.parse().ok()?,

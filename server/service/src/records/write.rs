@@ -35,7 +35,7 @@ impl RecordStore {
     }
 
     /// Deletes those of the rows that belong to `key`, all or none, and leaves no trace of them in
-    /// the file. Returns how many.
+    /// the file. Returns how many. The racer also leaves the saved series.
     pub fn delete(&mut self, key: &str, rows: &[RecordId]) -> Result<usize, RecordsError> {
         self.write(|transaction| {
             let mut deleted = 0;
@@ -45,6 +45,7 @@ impl RecordStore {
                     .prepare_cached(sql)?
                     .execute(params![id.row, key])?;
             }
+            super::saved_series::remove_racer(transaction, key)?;
             Ok(deleted)
         })
     }
