@@ -1,1 +1,1 @@
-"""Draws every picture under textures/."""
+"""Draws every picture under textures/ but the thumbnails."""

@@ -22,7 +22,6 @@ TIMEOUT_S = 30
 PAGES = {
     1: "Levels: data",
     2: "Random maze",
-    3: "Daily maze",
     4: "Join a game",
     5: "Host a game",
     6: "Replays: data",
@@ -90,14 +89,13 @@ def measure(rig: Rig, _inputs: Inputs) -> Timings:
             before = screen.checksum()
             began = time.monotonic()
             screen.press("Return")
-            # The daily maze is a race, which never comes to rest.
-            changes = screen.changes(before)
-            shown = next(changes) if name == "Daily maze" else max(changes)
-            yield f"Menu, {name}", shown - began
+            yield f"Menu, {name}", max(screen.changes(before)) - began
 
     yield "`client --edit`, to the verdict: a map", screen.until_still("--edit big.cub")
     for name, options in {
         "`client --solo`, to the start: a map, data": "--solo big.cub",
+        "`client --solo daily`, to the start": "--solo daily",
+        "`client --solo`, the campaign, to the start: data": "--solo",
         "`client --host`, to the start: a folder, data": "--host maps --bind 127.0.0.1:0",
         "`client --ghost`, to the start: racers": "--ghost race.replay",
     }.items():

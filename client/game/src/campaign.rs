@@ -1,4 +1,4 @@
-//! The [`Campaign`] is the numbered levels, each a [`CampaignLevel`] with its thumbnail and best time.
+//! The [`Campaign`] is the numbered levels, each a [`CampaignLevel`] with its best time.
 //!
 //! Progress is not stored: it all follows from the player's best times.
 
@@ -6,22 +6,12 @@ use std::sync::Arc;
 
 use cubrace_assets::bundle::AssetBundle;
 use cubrace_assets::{LoadOptions, load_built_in};
-use cubrace_core::map::Level;
 use cubrace_core::time::Millis;
-use cubrace_render::scene::Scene;
-use cubrace_render::{Frame, RenderOptions, Renderer};
 use cubrace_room::PlaylistItem;
 use cubrace_room::course::Course;
 
-use crate::level_art;
 use crate::medal::{Medal, MedalTimes, SearchedTimes};
 use crate::platform::PlatformRequest;
-use crate::ui::Picture;
-
-/// A thumbnail's width and height in pixels: those of a level's card in a window 1440 high.
-const THUMBNAIL_SIZE: [usize; 2] = [512, 224];
-/// A thumbnail's field of view, in degrees.
-const THUMBNAIL_FOV: f64 = 80.0;
 
 pub(crate) struct CampaignLevel {
     /// The level, read and solved once. A session is handed this very course.
@@ -30,8 +20,6 @@ pub(crate) struct CampaignLevel {
     pub medal_times: Option<MedalTimes>,
     /// The player's best time.
     pub best: Option<Millis>,
-    /// The view from the start, once it has been drawn.
-    pub thumbnail: Option<Picture>,
 }
 
 impl CampaignLevel {
@@ -47,7 +35,6 @@ pub(crate) struct Campaign {
     /// The levels in order. Empty until they have been loaded.
     pub levels: Vec<CampaignLevel>,
     load_state: LoadState,
-    has_requested_thumbnails: bool,
     best_times: BestTimesState,
     /// Whether the best times have been read at least once.
     pub has_read_best_times: bool,
@@ -81,15 +68,6 @@ impl Campaign {
         }
     }
 
-    /// Asks for the thumbnails, once the levels have been loaded, unless that has been done.
-    pub fn request_thumbnails(&mut self, requests: &mut Vec<PlatformRequest>) {
-        if self.is_loaded() && !self.has_requested_thumbnails {
-            self.has_requested_thumbnails = true;
-            let levels = self.levels.iter().map(|level| level.course.level.clone());
-            requests.push(PlatformRequest::DrawThumbnails(levels.collect()));
-        }
-    }
-
     pub fn set_levels(&mut self, courses: Vec<Arc<Course>>, searched_times: &SearchedTimes) {
         let new_level = |course: Arc<Course>| CampaignLevel {
             medal_times: course.par.map(|par| MedalTimes {
@@ -98,7 +76,6 @@ impl Campaign {
             }),
             course,
             best: None,
-            thumbnail: None,
         };
         self.levels = courses.into_iter().map(new_level).collect();
         self.load_state = LoadState::Loaded;
@@ -106,12 +83,6 @@ impl Campaign {
 
     pub fn is_loaded(&self) -> bool {
         self.load_state == LoadState::Loaded
-    }
-
-    pub fn set_thumbnail(&mut self, index: usize, picture: Picture) {
-        if let Some(level) = self.levels.get_mut(index) {
-            level.thumbnail = Some(picture);
-        }
     }
 
     /// Notes that the records may be about to change.
@@ -177,6 +148,11 @@ impl Campaign {
     }
 }
 
+/// The bundled art that shows the campaign's level at this index. `examples/thumbnails.rs` draws it.
+pub fn thumbnail_name(index: usize) -> String {
+    format!("thumbnail/{:02}", index + 1)
+}
+
 /// Reads and solves the campaign's levels.
 pub fn load_courses(bundle: &AssetBundle) -> Vec<Arc<Course>> {
     let load = |map| load_built_in(&map, || 0, &LoadOptions::default(), bundle).ok();
@@ -184,23 +160,6 @@ pub fn load_courses(bundle: &AssetBundle) -> Vec<Arc<Course>> {
         .into_iter()
         .filter_map(load);
     maps.map(|map| Arc::new(Course::from(map))).collect()
-}
-
-/// Draws the view from a level's start, for its card in the menu. It takes longer than a frame.
-/// None while any of its art is pending.
-pub fn draw_thumbnail(level: &Arc<Level>, bundle: &AssetBundle) -> Option<Picture> {
-    let [width, height] = THUMBNAIL_SIZE;
-    let mut scene = Scene::at_start(level.map());
-    scene.camera.fov = THUMBNAIL_FOV;
-    let mut pixels = vec![0; width * height];
-    let mut frame = Frame {
-        pixels: &mut pixels,
-        width,
-        height,
-    };
-    let level = level_art::prepare(level, bundle, None)?;
-    Renderer::new(Some(1)).draw(&level, &scene, RenderOptions::default(), &mut frame);
-    Some(Picture::from_frame(width, pixels))
 }
 
 /// A campaign of six small mazes.

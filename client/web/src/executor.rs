@@ -5,14 +5,12 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
 use std::time::Duration;
 
-use cubrace_core::map::Level;
 use cubrace_core::protocol::web_socket::BrowserKey;
 use cubrace_core::replay::Replay;
 use cubrace_game::app::App;
-use cubrace_game::campaign::{draw_thumbnail, load_courses};
+use cubrace_game::campaign::load_courses;
 use cubrace_game::editor::EditorEvent;
 use cubrace_game::platform::{
     FilePicker, PlatformEvent, PlatformRequest, ReplaySummary, name_of_copy,
@@ -138,9 +136,6 @@ impl WebExecutor {
                 page::next_task().await;
                 Some(PlatformEvent::CampaignLoaded(load_courses(&BUNDLE)))
             }),
-            PlatformRequest::DrawThumbnails(levels) => {
-                spawn_local(draw_thumbnails(levels, inbox.clone()))
-            }
             PlatformRequest::ReadBestTimes(courses) => {
                 let reading = BestRuns::read(inbox.clone());
                 inbox.spawn(async move {
@@ -197,25 +192,6 @@ impl WebExecutor {
             | PlatformRequest::StopLanSearch
             | PlatformRequest::ListFolder(_)
             | PlatformRequest::OpenLink(_) => {}
-        }
-    }
-}
-
-async fn draw_thumbnails(levels: Vec<Arc<Level>>, inbox: Inbox) {
-    for (index, level) in levels.iter().enumerate() {
-        bundle::fetch_art(level).await;
-        page::next_task().await;
-        // A sky behind a glass ceiling is known to be needed only once the ceiling has come.
-        let mut picture = draw_thumbnail(level, &BUNDLE);
-        if picture.is_none() {
-            page::art_settled().await;
-            picture = draw_thumbnail(level, &BUNDLE);
-        }
-        if let Some(picture) = picture {
-            inbox.send(PlatformEvent::ThumbnailDrawn {
-                level: index,
-                picture,
-            });
         }
     }
 }

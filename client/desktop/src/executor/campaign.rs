@@ -1,31 +1,15 @@
-//! Drawing the campaign's thumbnails, and reading the player's best times on them. Both block.
+//! Reading the player's best times on the campaign's levels, which blocks.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use cubrace_assets::bundle::AssetBundle;
 use cubrace_core::digest::Digest;
-use cubrace_core::map::Level;
 use cubrace_core::time::Millis;
-use cubrace_game::campaign::draw_thumbnail;
 use cubrace_game::platform::PlatformEvent;
 use cubrace_native::net::Identity;
 use cubrace_service::records::RecordStore;
 use tracing::warn;
 
-use super::{EventSender, describe};
-
-/// Sends each level's thumbnail as it is drawn.
-pub fn draw_thumbnails(levels: &[Arc<Level>], bundle: &AssetBundle, sender: &EventSender) {
-    for (index, level) in levels.iter().enumerate() {
-        if let Some(picture) = draw_thumbnail(level, bundle) {
-            sender.send(PlatformEvent::ThumbnailDrawn {
-                level: index,
-                picture,
-            });
-        }
-    }
-}
+use super::describe;
 
 pub fn read_best_times(data: &Path, courses: &[Digest]) -> PlatformEvent {
     let times = personal_bests(data, courses).map_err(describe);

@@ -157,11 +157,6 @@ impl RequestExecutor {
                 let bundle = self.bundle;
                 self.spawn(move || PlatformEvent::CampaignLoaded(load_courses(bundle)));
             }
-            PlatformRequest::DrawThumbnails(levels) => {
-                let bundle = self.bundle;
-                let sender = self.sender.clone();
-                std::thread::spawn(move || campaign::draw_thumbnails(&levels, bundle, &sender));
-            }
             PlatformRequest::ReadBestTimes(courses) => {
                 self.spawn(move || campaign::read_best_times(&data, &courses));
             }

@@ -35,7 +35,6 @@ impl App {
             PlatformEvent::ReplayOpened { path, replay } => self.on_replay_opened(&path, replay),
             PlatformEvent::GhostOpened(replay) => self.on_ghost_opened(replay),
             PlatformEvent::CampaignLoaded(_)
-            | PlatformEvent::ThumbnailDrawn { .. }
             | PlatformEvent::BestTimesRead(_)
             | PlatformEvent::FolderListed(_)
             | PlatformEvent::LanSearched(_)

@@ -4,7 +4,7 @@ use cubrace_core::time::Millis;
 
 use super::page_layout::{FULL_SIZE, NOTE_STYLE, PageLayout};
 use super::{MenuChoice, PageAction};
-use crate::campaign::{Campaign, CampaignLevel};
+use crate::campaign::{Campaign, CampaignLevel, thumbnail_name};
 use crate::medal::{Medal, MedalTimes};
 use crate::ui::{Canvas, Colour, Form, Rect, ScreenShape, TextStyle};
 
@@ -102,10 +102,9 @@ fn draw_medal(
 fn draw_card(canvas: &mut Canvas, rect: Rect, index: usize, level: &CampaignLevel) {
     let mut rest = rect.inset(5.0, 5.0);
     let thumbnail_rect = rest.cut_top((rest.width * 7.0 / 16.0).min(rest.height - 38.0), 2.0);
-    match &level.thumbnail {
-        Some(picture) => canvas.picture(&format!("thumbnail/{index}"), picture, thumbnail_rect),
-        None => canvas.fill(thumbnail_rect, Colour::INK),
-    }
+    // This shows until a browser has fetched the picture.
+    canvas.fill(thumbnail_rect, Colour::INK);
+    canvas.bundled_image(&thumbnail_name(index), thumbnail_rect, 1.0);
     let badge = Rect::new(thumbnail_rect.x + 4.0, thumbnail_rect.y + 4.0, 28.0, 22.0);
     canvas.rounded_rect(badge, 6.0, Colour::BACKDROP);
     let number = (index + 1).to_string();

@@ -143,13 +143,10 @@ impl Menu {
     /// Asks for whatever the page needs and lacks. Returns whether there is anything new to show.
     pub fn poll(&mut self, requests: &mut Vec<PlatformRequest>) -> bool {
         // A guest downloads and loads nothing that they do not look at.
-        let is_desktop = !self.defaults.platform.is_browser();
         if !matches!(self.page, Page::Join) {
             self.campaign.request_levels(requests);
         }
-        if is_desktop || matches!(self.page, Page::Levels { .. }) {
-            self.campaign.request_thumbnails(requests);
-        }
+        let is_desktop = !self.defaults.platform.is_browser();
         let lists_games = is_desktop && matches!(self.page, Page::Home | Page::Lan);
         self.lan.set_searching(lists_games, requests);
         if let Page::Replays(replays) = &mut self.page {
@@ -181,9 +178,6 @@ impl Menu {
             (PlatformEvent::CampaignLoaded(courses), _) => self
                 .campaign
                 .set_levels(courses, &self.defaults.searched_times),
-            (PlatformEvent::ThumbnailDrawn { level, picture }, _) => {
-                self.campaign.set_thumbnail(level, picture);
-            }
             (PlatformEvent::BestTimesRead(times), _) => self.campaign.receive_best_times(times)?,
             (
                 PlatformEvent::FolderListed(listing),

@@ -26,9 +26,6 @@ impl TestMenu {
         test.receive(PlatformEvent::CampaignLoaded(test_courses()));
         assert!(test.requests_best_times());
         test.receive(PlatformEvent::BestTimesRead(Ok(Vec::new())));
-        let mut requests = Vec::new();
-        test.menu.campaign.request_thumbnails(&mut requests);
-        assert!(matches!(requests[..], [PlatformRequest::DrawThumbnails(_)]));
         test
     }
 

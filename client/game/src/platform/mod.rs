@@ -10,7 +10,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cubrace_core::digest::Digest;
-use cubrace_core::map::Level;
 use cubrace_core::replay::Replay;
 use cubrace_core::text::{self, MAX_LINE_CHARS};
 use cubrace_core::time::Millis;
@@ -25,7 +24,6 @@ pub use session::{
 use crate::editor::{EditorEvent, EditorRequest};
 use crate::map_answers::MapAnswers;
 use crate::settings::Settings;
-use crate::ui::Picture;
 
 /// What the app runs on, which decides what its menu offers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -72,8 +70,6 @@ pub enum PlatformRequest {
     SaveScreenshot(Screenshot),
     /// Read and solve the campaign's levels. Answered by [`PlatformEvent::CampaignLoaded`].
     LoadCampaign,
-    /// Answered by a [`PlatformEvent::ThumbnailDrawn`] for each level.
-    DrawThumbnails(Vec<Arc<Level>>),
     /// Read the player's best time on each of these courses. Answered by
     /// [`PlatformEvent::BestTimesRead`].
     ReadBestTimes(Vec<Digest>),
@@ -135,11 +131,6 @@ pub enum PlatformEvent {
     ScreenshotSaved(Result<String, String>),
     /// The campaign's levels, in order.
     CampaignLoaded(Vec<Arc<Course>>),
-    /// The result of [`crate::campaign::draw_thumbnail`] for the level at this index.
-    ThumbnailDrawn {
-        level: usize,
-        picture: Picture,
-    },
     /// A time for each course that was asked about, in the same order.
     BestTimesRead(Result<Vec<Option<Millis>>, String>),
     /// Every game that is known now, or why the LAN cannot be searched.
