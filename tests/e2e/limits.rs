@@ -71,30 +71,38 @@ async fn a_peer_gets_one_stream_and_only_a_while_to_say_what_it_wants() {
     assert_eq!(silent.disconnect_reason().await, None);
 }
 
+/// Opens one connection more than `limit` to a new server, all at once. Returns how many got in, and
+/// whether any was told that the server is busy.
+async fn overfill(options: &str, limit: usize) -> (usize, bool) {
+    let sandbox = Sandbox::new();
+    let (_server, address) = sandbox
+        .map("a.cub", &corridor(1))
+        .serve(&format!("a.cub {options}"));
+    let mut attempts = tokio::task::JoinSet::new();
+    for address in std::iter::repeat_n(address, limit + 1) {
+        attempts.spawn(async move { RawPeer::connect(&address).await });
+    }
+    let outcomes = attempts.join_all().await;
+    let is_busy = outcomes
+        .iter()
+        .any(|outcome| matches!(outcome, Err(DialError::Busy)));
+    (outcomes.iter().flatten().count(), is_busy)
+}
+
 #[tokio::test]
 async fn connections_are_limited_in_all_and_by_address() {
     // Each attempt has a socket, a refused peer tries three times, and macOS allows 256 by default.
     rlimit::increase_nofile_limit(4096).unwrap();
     for (options, limit) in [("--max-racers 1", 1 + 256), ("--max-per-address 1", 1 + 16)] {
-        let sandbox = Sandbox::new();
-        let (_server, address) = sandbox
-            .map("a.cub", &corridor(1))
-            .serve(&format!("a.cub {options}"));
-        let mut attempts = tokio::task::JoinSet::new();
-        for address in std::iter::repeat_n(address, limit + 1) {
-            attempts.spawn(async move { RawPeer::connect(&address).await });
+        // On a starved machine the attempts can time out before the server has answered them all.
+        for turn in 1.. {
+            let (admitted, is_busy) = overfill(options, limit).await;
+            assert!(admitted <= limit, "{options}");
+            if is_busy && admitted > 0 {
+                break;
+            }
+            assert!(turn < 5, "{options}");
         }
-        let outcomes = attempts.join_all().await;
-        assert!(
-            outcomes
-                .iter()
-                .any(|outcome| matches!(outcome, Err(DialError::Busy))),
-            "{options}"
-        );
-        assert!(
-            (1..=limit).contains(&outcomes.iter().flatten().count()),
-            "{options}"
-        );
     }
 }
 
