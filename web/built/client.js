@@ -11,10 +11,10 @@ import * as import1 from "../screen.js"
 import * as import2 from "../environment.js"
 import * as import3 from "../screen.js"
 import * as import4 from "../environment.js"
-import * as import5 from "../art.js"
+import * as import5 from "../environment.js"
 import * as import6 from "../environment.js"
 import * as import7 from "../environment.js"
-import * as import8 from "../environment.js"
+import * as import8 from "../art.js"
 import * as import9 from "../environment.js"
 import * as import10 from "../screen.js"
 import * as import11 from "../environment.js"
@@ -548,7 +548,7 @@ function __wbg_get_imports() {
             writeText(getStringFromWasm0(arg0, arg1), getStringFromWasm0(arg2, arg3), arg4 === 0 ? undefined : getStringFromWasm0(arg4, arg5));
         }, arguments); },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref], shim_idx: 258, ret: Result(Unit), inner_ret: Some(Result(Unit)) }, mutable: true }) -> Externref`.
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref], shim_idx: 261, ret: Result(Unit), inner_ret: Some(Result(Unit)) }, mutable: true }) -> Externref`.
             const ret = makeMutClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__hf522d59af173eaa7);
             return ret;
         },
@@ -573,10 +573,10 @@ function __wbg_get_imports() {
         "../environment.js": import2,
         "../screen.js": import3,
         "../environment.js": import4,
-        "../art.js": import5,
+        "../environment.js": import5,
         "../environment.js": import6,
         "../environment.js": import7,
-        "../environment.js": import8,
+        "../art.js": import8,
         "../environment.js": import9,
         "../screen.js": import10,
         "../environment.js": import11,

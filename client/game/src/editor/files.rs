@@ -270,7 +270,7 @@ impl Editor {
     ) {
         self.page = None;
         if self.file.saving.is_some() {
-            return;
+            return self.warn("Not saved: the last save has not finished".into());
         }
         let document = self.map.document().clone();
         let contents = document.to_bytes();
@@ -315,7 +315,11 @@ impl Editor {
                 } else {
                     printable_path(&path)
                 };
-                self.tell(&format!("Saved {place}"));
+                if &document == self.map.document() {
+                    self.tell(&format!("Saved {place}"));
+                } else {
+                    self.warn(format!("Saved without your latest changes: {place}"));
+                }
                 if self.file.path.as_ref() != Some(&path) {
                     // From another folder, its paths may mean other images.
                     self.images.retain(

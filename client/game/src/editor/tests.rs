@@ -411,6 +411,25 @@ fn a_save_names_its_linked_images_and_one_that_loses_any_stays_open() {
 }
 
 #[test]
+fn changes_made_during_a_slow_save_are_not_called_saved() {
+    let mut author = Author::editing(STARTER.as_bytes());
+    author.editor.handle_shortcut('s', false);
+    let slow_save = author.editor.requests.pop().unwrap();
+    author.place(BrushKind::Wall, &[(8, 1)]);
+    author.save();
+    let warning = author.editor.status.take();
+    assert!(matches!(warning, Some(StatusMessage::Warning(_))));
+
+    let saved = author.answer(slow_save).unwrap();
+    author.editor.handle_event(saved);
+    assert!(matches!(
+        author.editor.status,
+        Some(StatusMessage::Warning(_))
+    ));
+    assert!(author.editor.has_unsaved_work());
+}
+
+#[test]
 fn a_download_keeps_its_draft() {
     let mut author = Author::editing(STARTER.as_bytes());
     author.editor.config.is_browser = true;
