@@ -12,8 +12,9 @@ use mdns_sd::{Receiver, ResolvedService, ScopedIp, ServiceDaemon, ServiceEvent};
 
 pub use cubrace_game::platform::LanGame;
 
-/// How long a single search lasts: enough for a query to be sent twice, and answered.
-pub const SEARCH_TIME: Duration = Duration::from_millis(2500);
+/// How long a single search lasts. The second query goes out by 1.1 s and the third not before 3 s,
+/// so this leaves half a second for the second's answers.
+pub const SEARCH_TIME: Duration = Duration::from_millis(1600);
 // Anyone on the LAN can announce anything, so there are limits on what is kept.
 const MAX_GAMES: usize = 256;
 const MAX_ADDRESSES_PER_GAME: usize = 16;
