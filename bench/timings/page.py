@@ -66,9 +66,10 @@ def measure(rig: Rig, inputs: Inputs) -> Timings:
 
     tab = rig.new_tab()
     tab.page.add_init_script(NOTE_TIMES)
-    yield "Page, to the menu", until_still(tab.open(url=site))
+    yield "Page, to the menu and the level behind it", until_still(tab.open(url=site))
     for position, name in PAGES.items():
-        open_page(tab.open(url=site), position)
+        until_still(tab.open(url=site))
+        open_page(tab, position)
         yield f"Page's menu, {name}", until_still(tab)
     tab.close()
 

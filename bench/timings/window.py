@@ -79,7 +79,12 @@ def screen_of(box: Sandbox) -> Screen:
 
 def measure(rig: Rig, _inputs: Inputs) -> Timings:
     screen = screen_of(rig.box)
-    yield "`client`, to the menu: data", screen.until_still("")
+    blank = screen.checksum()
+    began = time.monotonic()
+    with screen.client(""):
+        first, *_, last = screen.changes(blank)
+    yield "`client`, to the menu: data", first - began
+    yield "`client`, to the level behind the menu: data", last - began
     for position, name in PAGES.items():
         blank = screen.checksum()
         with screen.client(""):
