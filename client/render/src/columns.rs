@@ -49,7 +49,8 @@ pub struct WallColumns {
     /// The weight of the texture's next column, and how far on that is in the atlas.
     pub next_weight: Vec<i32>,
     pub stride: Vec<i32>,
-    /// The parts of the column's [`Shade`](crate::pixel::Shade), whose tint clears alpha.
+    /// The parts of the column's [`Shade`](crate::pixel::Shade), whose tint clears alpha. Unless
+    /// the level is lit, the tint is grey and only `red_blue` is kept.
     red_blue: Vec<u32>,
     green: Vec<u32>,
     fog: Vec<u32>,
@@ -144,13 +145,17 @@ impl WallColumns {
     /// The shades of the vector of columns at `x`.
     #[inline(always)]
     pub fn shades<S: Simd>(&self, simd: S, x: usize) -> Shades<S> {
-        Shades {
-            tints: Tints::new(load(simd, &self.red_blue, x), load(simd, &self.green, x)),
-            fog: if self.is_lit {
-                Some(load(simd, &self.fog, x))
-            } else {
-                None
-            },
+        let red_blue: S::u32s = load(simd, &self.red_blue, x);
+        if self.is_lit {
+            Shades {
+                tints: Tints::new(red_blue, load(simd, &self.green, x)),
+                fog: Some(load(simd, &self.fog, x)),
+            }
+        } else {
+            Shades {
+                tints: Tints::new(red_blue, red_blue >> 16),
+                fog: None,
+            }
         }
     }
 
@@ -238,18 +243,19 @@ impl WallColumns {
             store_where(simd, in_range, stride, &mut self.stride, x);
 
             let visibility = light_at(simd, projection, depth);
-            let (red_blue, green) = if let Some(face_light) = &mut face_light {
+            let red_blue = if let Some(face_light) = &mut face_light {
                 let hidden = S::u32s::splat(simd, FULL) - visibility;
                 let fog = S::u32s::splat(simd, face_light.lighting.lightmap.fog.pixel());
                 let fog = Tints::<S>::new(hidden << 16 | hidden, hidden).apply(fog);
                 store_where(simd, in_range, fog, &mut self.fog, x);
-                face_light.tints(simd, along, in_range, visibility)
+                let (red_blue, green) = face_light.tints(simd, along, in_range, visibility);
+                store_where(simd, in_range, green, &mut self.green, x);
+                red_blue
             } else {
                 let light = (visibility * params.side_light) >> FULL.ilog2();
-                (light << 16 | light, light)
+                light << 16 | light
             };
             store_where(simd, in_range, red_blue, &mut self.red_blue, x);
-            store_where(simd, in_range, green, &mut self.green, x);
         }
     }
 }

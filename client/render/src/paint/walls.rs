@@ -25,6 +25,9 @@ use crate::view::CastView;
 
 /// Paints the blocks of `band` in which `plan` shows a wall.
 pub fn paint<S: Simd>(simd: S, atlas: &Atlas, view: &CastView, band: &mut Band, plan: &BandPlan) {
+    if plan.walls.is_empty() {
+        return;
+    }
     simd.vectorize(
         #[inline(always)]
         || {
@@ -108,6 +111,9 @@ impl<S: Simd> WallPainter<'_, '_, '_, S> {
             let masks = &self.view.bounds.weight_mask;
             blocks = blocks - blocks.above(self.simd, masks, Filter { bits: BITS }.mask());
         }
+        if blocks.is_empty() {
+            return;
+        }
         self.remaining = self.remaining - blocks;
         for first in (0..ROWS).step_by(LOAD_ROWS) {
             self.find_starts(blocks, first);
@@ -162,6 +168,9 @@ impl<S: Simd> WallPainter<'_, '_, '_, S> {
         blocks: BlockGroup,
         first: usize,
     ) {
+        if blocks.is_empty() {
+            return;
+        }
         let simd = self.simd;
         let columns = &self.view.columns;
         let rows = &columns.rows;
