@@ -86,18 +86,22 @@ pub fn permute<S: Simd>(simd: S, table: S::u32s, indices: S::i32s) -> S::u32s {
     table.swizzle_dyn((indices * S::i32s::splat(simd, 0x0404_0404) + 0x0302_0100).to_bytes())
 }
 
-/// How many lanes [`permute_near`] can reach: four with AVX2, where a permute within half a vector
-/// is faster, and otherwise all.
+/// How many lanes [`permute_near`] can reach: half of a wide vector, which is quicker to load and,
+/// with AVX2, to permute.
 #[inline(always)]
 pub const fn near_lanes<S: Simd>() -> usize {
-    if S::u32s::LEN == 8 { 4 } else { S::u32s::LEN }
+    if S::u32s::LEN > 4 {
+        S::u32s::LEN / 2
+    } else {
+        S::u32s::LEN
+    }
 }
 
 /// As [`permute`] from the vector at `at`, for `indices` that are all under [`near_lanes`].
 #[inline(always)]
 pub fn permute_near<S: Simd>(simd: S, values: &[u32], at: usize, indices: S::i32s) -> S::u32s {
     #[cfg(target_arch = "x86_64")]
-    if let Some(selected) = x86::permute_near(simd, &values[at..at + 4], indices) {
+    if let Some(selected) = x86::permute_near(simd, &values[at..at + near_lanes::<S>()], indices) {
         return selected;
     }
     permute(simd, load(simd, values, at), indices)
@@ -175,6 +179,16 @@ fn saturating_add<S: Simd>(a: S::u32s, b: S::u32s) -> S::u32s {
         .bitcast()
 }
 
+/// Takes the high byte of each value, from `low` for the low byte and from `high` for the high one.
+#[inline(always)]
+fn high_bytes<S: Simd>(low: S::u16s, high: S::u16s) -> S::u16s {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(pairs) = x86::high_bytes::<S>(low, high) {
+        return pairs;
+    }
+    low >> 8 | high & 0xff00
+}
+
 /// Loads four values for each lane, and returns every lane's first, every lane's second, and so on.
 #[inline(always)]
 pub fn transposed<S: Simd>(simd: S, load_four: impl Fn(usize) -> u32x4<S>) -> [S::u32s; 4] {
@@ -248,9 +262,9 @@ impl<S: Simd> Tints<S> {
     #[inline(always)]
     pub fn apply(self, pixels: S::u32s) -> S::u32s {
         let pairs: S::u16s = pixels.bitcast();
-        let red_blue = ((pairs & 0xff) * self.red_blue) >> 8;
-        let alpha_green = ((pairs >> 8) * self.alpha_green) & 0xff00;
-        (red_blue | alpha_green).bitcast()
+        let red_blue = (pairs & 0xff) * self.red_blue;
+        let alpha_green = (pairs >> 8) * self.alpha_green;
+        high_bytes::<S>(red_blue, alpha_green).bitcast()
     }
 }
 

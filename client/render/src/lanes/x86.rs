@@ -166,14 +166,28 @@ kernel!(
     }
 );
 
+kernel!(
+    #[inline(always)]
+    fn permute_8_to_16(avx512: Avx512, table: __m256i, indices: __m512i) -> __m512i {
+        _mm512_permutexvar_epi32(indices, _mm512_zextsi256_si512(table))
+    }
+);
+
 #[inline(always)]
 pub fn permute_near<S: Simd>(simd: S, table: &[u32], indices: S::i32s) -> Option<S::u32s> {
-    let Level::Avx2(x86) = simd.level() else {
-        return None;
-    };
-    let table = u32x4::from_slice(x86, table).into();
-    let indices = to_avx2::<S>(x86, indices.cast_unsigned());
-    Some(from_avx2(simd, x86, permute_4(x86, table, indices)))
+    match simd.level() {
+        Level::Avx2(x86) => {
+            let table = u32x4::from_slice(x86, table).into();
+            let indices = to_avx2::<S>(x86, indices.cast_unsigned());
+            Some(from_avx2(simd, x86, permute_4(x86, table, indices)))
+        }
+        Level::Avx512(x86) => {
+            let table = u32x8::from_slice(x86, table).into();
+            let indices = to_avx512::<S>(x86, indices.cast_unsigned());
+            Some(from_avx512(simd, x86, permute_8_to_16(x86, table, indices)))
+        }
+        _ => None,
+    }
 }
 
 kernel!(
@@ -217,6 +231,26 @@ pub fn average<S: Simd>(simd: S, a: S::u32s, b: S::u32s) -> Option<S::u32s> {
         simd,
         u32x4::simd_from(x86, mean).as_slice(),
     ))
+}
+
+kernel!(
+    #[inline(always)]
+    fn high_bytes_16(avx512: Avx512, low: __m512i, high: __m512i) -> __m512i {
+        const EVEN_BYTES: u64 = 0x5555_5555_5555_5555;
+        let next_byte = _mm512_set4_epi32(0x0f0f_0d0d, 0x0b0b_0909, 0x0707_0505, 0x0303_0101);
+        _mm512_mask_shuffle_epi8(high, EVEN_BYTES, low, next_byte)
+    }
+);
+
+#[inline(always)]
+pub fn high_bytes<S: Simd>(low: S::u16s, high: S::u16s) -> Option<S::u16s> {
+    let simd = low.token();
+    let Level::Avx512(x86) = simd.level() else {
+        return None;
+    };
+    let low = to_avx512::<S>(x86, low.bitcast());
+    let high = to_avx512::<S>(x86, high.bitcast());
+    Some(from_avx512(simd, x86, high_bytes_16(x86, low, high)).bitcast())
 }
 
 /// Converts a portable vector to AVX2's type. It costs nothing, since `S` is [`Avx2`] here.

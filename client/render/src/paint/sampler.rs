@@ -12,7 +12,10 @@ use fearless_simd::prelude::*;
 use crate::atlas::{Atlas, REPEATED_ROWS};
 use crate::atlas_builder::FlatTexture;
 use crate::floor::{CELL_BITS, CELL_MASK, FloorScanline};
-use crate::lanes::{self, load, permute, permute_near, select_negative, store};
+use crate::lanes::{self, load, permute, permute_near, select_negative};
+
+/// The vectors of pixels whose patches are found in one pass.
+const BATCH: usize = 64;
 
 /// Reads a repeating texture along a scanline, one vector of pixels after another.
 pub struct Sampler<'a, S: Simd> {
@@ -89,11 +92,12 @@ impl<'a, S: Simd> Sampler<'a, S> {
 
     /// How many rows of the texture one vector can touch, if it also keeps within
     /// [`lanes::near_lanes`] columns. That is the usual case, because the floor is magnified
-    /// sideways.
+    /// sideways. None otherwise, or if the mip is too large for [`SamplerAxis::next_per_lane`].
     #[inline(always)]
     fn patch_rows(&self) -> Option<usize> {
-        (self.along.max_advance < lanes::near_lanes::<S>() as i32)
-            .then_some(self.across.max_advance as usize + 1)
+        let is_narrow = self.along.max_advance < lanes::near_lanes::<S>() as i32;
+        let fits = self.along.size.max(self.across.size) <= SamplerAxis::<S>::MAX_PER_LANE_SIZE;
+        (is_narrow && fits).then_some(self.across.max_advance as usize + 1)
     }
 
     /// Fills `pixels` with the texels of [`Self::next`], each put through `shade`.
@@ -119,51 +123,54 @@ impl<'a, S: Simd> Sampler<'a, S> {
         pixels: &mut [u32],
     ) {
         const { assert!(ROWS <= REPEATED_ROWS + 1) };
-        // Counted from the second row, which spares `next_patch` a subtraction.
-        self.across.lane_offsets -= 1 << CELL_BITS;
-        // Two at a time halves the loop's own cost, which is a tenth of the whole.
-        let mut pairs = pixels.chunks_exact_mut(2 * S::u32s::LEN);
-        for pair in &mut pairs {
-            store::<S>(shade(self.next_patch::<ROWS>()), pair, 0);
-            store::<S>(shade(self.next_patch::<ROWS>()), pair, S::u32s::LEN);
-        }
-        let last = pairs.into_remainder();
-        if !last.is_empty() {
-            store::<S>(shade(self.next_patch::<ROWS>()), last, 0);
-        }
-    }
-
-    /// [`Self::next`] for a patch of a fixed height, which unrolls and needs only one bounds check.
-    #[inline(always)]
-    fn next_patch<const ROWS: usize>(&mut self) -> S::u32s {
         let simd = self.simd;
         let stride = self.stride as usize;
-        let (column, indices) = self.along.next();
-        let (row, row_offsets) = self.across.next();
-        let start = row * stride + column;
-        let patch = &self.texels[start..start + (ROWS - 1) * stride + S::u32s::LEN];
-        let indices = indices >> CELL_BITS;
-        let mut texels = permute_near(simd, patch, 0, indices);
-        for row in 1..ROWS {
-            let farther = permute_near(simd, patch, row * stride, indices);
-            let past_row = row_offsets - ((row as i32 - 1) << CELL_BITS);
-            texels = select_negative(simd, past_row, texels, farther);
+        // Slices of one known length need only one bounds check between them.
+        let length = self.texels.len() - (ROWS - 1) * stride;
+        let mut rows = [self.texels; ROWS];
+        // The least fraction of the trailing lane at which each lane has reached each row.
+        let mut thresholds = [S::i32s::splat(simd, 0); ROWS];
+        for row in 0..ROWS {
+            rows[row] = &self.texels[row * stride..][..length];
+            thresholds[row] = -self.across.lane_offsets + ((row as i32) << CELL_BITS);
         }
-        texels
+        let mut starts = [0; BATCH];
+        let mut column_fractions = [0; BATCH];
+        let mut row_fractions = [0; BATCH];
+        for batch in pixels.chunks_mut(BATCH * S::u32s::LEN) {
+            // Find the patches, one in each lane.
+            for at in (0..batch.len() / S::u32s::LEN).step_by(S::u32s::LEN) {
+                let entries = at..at + S::u32s::LEN;
+                let (columns, fractions) = self.along.next_per_lane(simd);
+                fractions.store_slice(&mut column_fractions[entries.clone()]);
+                let (rows, fractions) = self.across.next_per_lane(simd);
+                fractions.store_slice(&mut row_fractions[entries.clone()]);
+                (rows * self.stride + columns).store_slice(&mut starts[entries]);
+            }
+            // Sample each.
+            for (vector, index) in batch.chunks_exact_mut(S::u32s::LEN).zip(0..BATCH) {
+                let start = starts[index] as usize;
+                let indices = (self.along.lane_offsets + column_fractions[index]) >> CELL_BITS;
+                let mut texels = permute_near(simd, rows[0], start, indices);
+                for row in 1..ROWS {
+                    let farther = permute_near(simd, rows[row], start, indices);
+                    let short = thresholds[row].simd_gt(row_fractions[index]);
+                    texels = short.select(texels, farther);
+                }
+                shade(texels).store_slice(vector);
+            }
+        }
     }
 }
 
 /// A scanline's position along one axis of a texture, and what each vector adds to it. The
 /// *trailing* lane is the one with the least coordinate, from which a load starts.
 struct SamplerAxis<S: Simd> {
-    /// The trailing lane's position in its cell, scaled so that it wraps round at the cell's edge.
-    position: u32,
-    position_step: u32,
-    /// The trailing lane's position within its texel, copied to every lane.
-    fraction: S::i32s,
-    fraction_step: S::i32s,
+    /// The trailing lane's position, of which only the part within a cell counts.
+    position: i32,
+    position_step: i32,
     /// The texels in a cell; zero for a single one, as there is then nowhere to move.
-    size: u64,
+    size: u32,
     /// How far each lane is ahead of the trailing one, in fixed-point texels.
     lane_offsets: S::i32s,
     /// The most texel boundaries that one vector can cross.
@@ -171,22 +178,22 @@ struct SamplerAxis<S: Simd> {
 }
 
 impl<S: Simd> SamplerAxis<S> {
+    /// The greatest size at which a position in fixed-point texels fits in a lane.
+    const MAX_PER_LANE_SIZE: u32 = 1 << (u32::BITS - CELL_BITS);
+
     #[inline(always)]
     fn new(simd: S, scanline: &FloorScanline, x: usize, axis: usize, texels: u32) -> Self {
         let step = scanline.step[axis];
         let last = S::u32s::LEN - 1;
-        let size = if texels == 1 { 0 } else { texels as i32 };
+        let size = if texels == 1 { 0 } else { texels };
         let trailing = if step < 0 { last } else { 0 };
-        let position = scanline.position(x + trailing)[axis];
-        let vector_step = step.wrapping_mul(S::u32s::LEN as i32);
+        let texel_step = step * size as i32;
         Self {
-            position: (position as u32) << (u32::BITS - CELL_BITS),
-            position_step: (vector_step as u32) << (u32::BITS - CELL_BITS),
-            fraction: S::i32s::splat(simd, position.wrapping_mul(size) & CELL_MASK),
-            fraction_step: S::i32s::splat(simd, vector_step.wrapping_mul(size)),
-            size: size as u64,
-            lane_offsets: (lanes::lane_indices(simd) - trailing as i32) * (step * size),
-            max_advance: ((step * size).abs() * last as i32 + CELL_MASK) >> CELL_BITS,
+            position: scanline.position(x + trailing)[axis],
+            position_step: step.wrapping_mul(S::u32s::LEN as i32),
+            size,
+            lane_offsets: (lanes::lane_indices(simd) - trailing as i32) * texel_step,
+            max_advance: (texel_step.abs() * last as i32 + CELL_MASK) >> CELL_BITS,
         }
     }
 
@@ -194,10 +201,20 @@ impl<S: Simd> SamplerAxis<S> {
     /// one vector.
     #[inline(always)]
     fn next(&mut self) -> (usize, S::i32s) {
-        let texel = ((u64::from(self.position) * self.size) >> u32::BITS) as usize;
-        let offsets = self.fraction + self.lane_offsets;
+        let texels = (self.position & CELL_MASK) as u64 * u64::from(self.size);
         self.position = self.position.wrapping_add(self.position_step);
-        self.fraction = (self.fraction + self.fraction_step) & CELL_MASK;
-        (texel, offsets)
+        let offsets = self.lane_offsets + (texels as i32 & CELL_MASK);
+        ((texels >> CELL_BITS) as usize, offsets)
+    }
+
+    /// Moves on by as many vectors as there are lanes. For each it returns the trailing lane's
+    /// texel, and that lane's fraction of it. The size must be at most [`Self::MAX_PER_LANE_SIZE`].
+    #[inline(always)]
+    fn next_per_lane(&mut self, simd: S) -> (S::u32s, S::i32s) {
+        let positions = lanes::lane_indices(simd) * self.position_step + self.position;
+        let step = self.position_step.wrapping_mul(S::u32s::LEN as i32);
+        self.position = self.position.wrapping_add(step);
+        let texels = (positions & CELL_MASK).cast_unsigned() * self.size;
+        (texels >> CELL_BITS, texels.cast_signed() & CELL_MASK)
     }
 }

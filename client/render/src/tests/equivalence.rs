@@ -49,6 +49,26 @@ fn every_instruction_set_and_thread_count_matches_the_reference() {
     }
 }
 
+#[test]
+fn flats_up_to_and_past_the_fast_samplers_limit_match_the_reference() {
+    let rng = &mut Rng::new(0);
+    // A tall, narrow picture magnifies the nearest floor enough for its finest mip.
+    let (width, height) = (48, 3200);
+    for side in [1024, 1025, 1500] {
+        let mut fixture = Fixture::new("111\n1N1\n111");
+        let floor = fixture.image(side, 8, |_, _| rng.below(1 << 24) as u32);
+        fixture.tile(1, 1).appearance.floor = Paint::Image(floor);
+        fixture.place_camera(1.99, 1.5, 340.0);
+        let level = fixture.level();
+        let expected = reference::draw(&level, &fixture.scene, fixture.options, width, height);
+        for simd in instruction_sets() {
+            fixture.renderer = Renderer::with_simd(Some(1), simd);
+            let drawn = fixture.screenshot_of_size(width, height);
+            assert!(drawn.pixels == expected, "{side} texels, {simd:?}");
+        }
+    }
+}
+
 fn instruction_sets() -> Vec<Simd> {
     let best = Simd::new();
     #[cfg(target_arch = "x86_64")]
