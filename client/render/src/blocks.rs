@@ -96,6 +96,12 @@ impl BlockGroup {
         self.bits == 0
     }
 
+    /// Whether it has `block`, which must be within its word.
+    #[inline(always)]
+    pub fn contains(self, block: usize) -> bool {
+        self.bits >> (block % GROUP_SIZE) & 1 == 1
+    }
+
     /// The range from its first block to its last. It must not be empty.
     #[inline(always)]
     pub fn extent(self) -> Range<usize> {

@@ -142,19 +142,28 @@ impl WallColumns {
         self.weight_mask[columns].fill(0);
     }
 
-    /// The shades of the vector of columns at `x`.
+    /// A function that gives the shades of the vector of columns at any `x`.
     #[inline(always)]
-    pub fn shades<S: Simd>(&self, simd: S, x: usize) -> Shades<S> {
-        let red_blue: S::u32s = load(simd, &self.red_blue, x);
-        if self.is_lit {
-            Shades {
-                tints: Tints::new(red_blue, load(simd, &self.green, x)),
-                fog: Some(load(simd, &self.fog, x)),
-            }
-        } else {
-            Shades {
-                tints: Tints::new(red_blue, red_blue >> 16),
-                fog: None,
+    pub fn shades<S: Simd>(&self, simd: S) -> impl Fn(usize) -> Shades<S> {
+        // Slices of one known length need only one bounds check between them.
+        let count = self.rows.len();
+        let red_blue = &self.red_blue[..count];
+        let green = &self.green[..count];
+        let fog = &self.fog[..count];
+        let is_lit = self.is_lit;
+        #[inline(always)]
+        move |x| {
+            let red_blue: S::u32s = load(simd, red_blue, x);
+            if is_lit {
+                Shades {
+                    tints: Tints::new(red_blue, load(simd, green, x)),
+                    fog: Some(load(simd, fog, x)),
+                }
+            } else {
+                Shades {
+                    tints: Tints::new(red_blue, red_blue >> 16),
+                    fog: None,
+                }
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Small SIMD operations on a vector of pixels, one in each lane. `x86.rs` and `wasm.rs` have
 //! faster forms of some.
 
+pub mod stream;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod wasm;
 #[cfg(target_arch = "x86_64")]
@@ -17,6 +18,8 @@ use crate::pixel::{FULL, OPAQUE, Tint};
 pub const MIN_LANES: usize = 4;
 /// The most pixels in one vector, in any instruction set.
 pub const MAX_LANES: usize = 16;
+/// The bytes in a cache line.
+pub const CACHE_LINE: usize = 64;
 
 /// The vector that starts at `values[at]`.
 #[inline(always)]
@@ -30,15 +33,22 @@ pub fn store<S: Simd>(vector: S::u32s, pixels: &mut [u32], at: usize) {
     vector.store_slice(&mut pixels[at..at + S::u32s::LEN]);
 }
 
+/// The level of cache that [`prefetch`] fills.
+#[derive(Clone, Copy)]
+pub enum CacheLevel {
+    First,
+    Second,
+}
+
 /// A hint that `pixels[at]` will soon be wanted. It need not exist.
 #[inline(always)]
-pub fn prefetch<S: Simd>(simd: S, pixels: &[u32], at: usize) {
+pub fn prefetch<S: Simd>(simd: S, level: CacheLevel, pixels: &[u32], at: usize) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = simd.level().as_sse2() {
-        x86::prefetch(sse2, pixels.as_ptr().wrapping_add(at));
+        x86::prefetch(sse2, level, pixels.as_ptr().wrapping_add(at));
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = (simd, pixels, at);
+    let _ = (simd, level, pixels, at);
 }
 
 /// 0, 1, 2 and so on.

@@ -7,12 +7,42 @@ use std::arch::x86_64::*;
 
 use fearless_simd::{Avx2, Avx512, Level, kernel, prelude::*, u32x4, u32x8, u32x16};
 
+use super::CacheLevel;
+
 kernel!(
     #[inline(always)]
-    pub fn prefetch(sse2: Sse2, pixel: *const u32) {
-        _mm_prefetch::<_MM_HINT_T0>(pixel.cast());
+    pub fn prefetch(sse2: Sse2, level: CacheLevel, pixel: *const u32) {
+        match level {
+            CacheLevel::First => _mm_prefetch::<_MM_HINT_T0>(pixel.cast()),
+            CacheLevel::Second => _mm_prefetch::<_MM_HINT_T1>(pixel.cast()),
+        }
     }
 );
+
+kernel!(
+    #[inline(always)]
+    pub fn store_fence(sse2: Sse2) {
+        _mm_sfence();
+    }
+);
+
+/// Returns whether it stored `vector`.
+///
+/// # Safety
+///
+/// As for [`super::stream::store`].
+#[inline(always)]
+#[allow(unsafe_code, reason = "there is no safe streaming store")]
+pub unsafe fn stream<S: Simd>(vector: S::u32s, pixels: &mut [u32]) -> bool {
+    let Level::Avx512(x86) = vector.token().level() else {
+        return false;
+    };
+    let line = pixels[..S::u32s::LEN].as_mut_ptr().cast();
+    // SAFETY: `x86` shows that the processor has AVX-512, and `line` has room for the vector. The
+    // caller vouches for its alignment and for the fence.
+    unsafe { _mm512_stream_si512(line, to_avx512::<S>(x86, vector)) };
+    true
+}
 
 kernel!(
     #[inline(always)]

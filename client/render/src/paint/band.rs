@@ -1,19 +1,24 @@
-//! Splits a frame into horizontal bands. A [`Band`] is a few rows of the picture, and a
-//! [`FramePart`] is the rows of the frame that show them, which are more if the picture is
-//! enlarged.
+//! A [`Band`] is a few rows of the picture, which the kernels paint a row or a block at a time.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use crate::frame::{DebugView, Frame};
-use crate::lanes::{self, MAX_LANES, load};
+use crate::lanes::{self, CACHE_LINE, CacheLevel, load, stream};
 use crate::projection::Projection;
 use crate::view::CastView;
 
 /// The height of a band: enough for one load of a wall's texels to serve many pixels, and few
 /// enough to stay in the cache.
 pub const ROWS: usize = 16;
+
+/// The smallest frame that is streamed. A smaller one mostly stays in the cache.
+pub const MIN_STREAMED_PIXELS: usize = 6_000_000;
+/// One row in so many is streamed. A plain store waits for its line to be read from memory, and a
+/// streaming one for it to be written, so a mix is quicker than either.
+const STREAM_INTERVAL: usize = 4;
+/// How many blocks ahead the other rows are prefetched.
+const PREFETCH_BLOCKS: usize = 16;
 
 /// The pixels of some rows of the picture. It is always [`ROWS`] rows of whole vectors, so that no
 /// kernel has to handle a remainder.
@@ -29,6 +34,10 @@ pub struct Band<'a> {
     pixels: &'a mut [u32],
     /// The pixels in a row. It is narrow, so that the compiler knows that no row's start overflows.
     stride: u32,
+    /// Whether it is part of a large frame, and each row starts on a cache line.
+    can_stream: bool,
+    /// Whether it is within [`Self::streaming`].
+    is_streaming: bool,
 }
 
 impl<'a> Band<'a> {
@@ -42,6 +51,33 @@ impl<'a> Band<'a> {
             max_rank: ranks.into_iter().fold(0, i32::max),
             stride: (pixels.len() / ROWS) as u32,
             pixels,
+            can_stream: false,
+            is_streaming: false,
+        }
+    }
+
+    /// A band whose `pixels` are the frame's own.
+    #[inline]
+    pub fn in_frame(projection: &Projection, top: i32, pixels: &'a mut [u32]) -> Self {
+        let is_aligned = pixels.as_ptr().addr().is_multiple_of(CACHE_LINE)
+            && (size_of_val(pixels) / ROWS).is_multiple_of(CACHE_LINE);
+        Self {
+            can_stream: is_aligned && projection.width * projection.height >= MIN_STREAMED_PIXELS,
+            ..Self::new(projection, top, pixels)
+        }
+    }
+
+    /// Runs `paint`. If that is quicker, its calls of [`BandRows::fill_block`] use streaming stores.
+    ///
+    /// # Safety
+    ///
+    /// `paint` must not read or write a block again after it has filled it.
+    #[allow(unsafe_code, reason = "there is no safe streaming store")]
+    pub unsafe fn streaming<S: Simd>(&mut self, simd: S, paint: impl FnOnce(&mut Self)) {
+        self.is_streaming = self.can_stream && stream::is_available::<S>();
+        paint(self);
+        if std::mem::take(&mut self.is_streaming) {
+            stream::fence(simd);
         }
     }
 
@@ -64,6 +100,7 @@ impl<'a> Band<'a> {
             pixels: &mut self.pixels[first * stride..][..count * stride],
             stride,
             count,
+            is_streaming: self.is_streaming,
         }
     }
 
@@ -99,155 +136,79 @@ pub struct BandRows<'a> {
     pixels: &'a mut [u32],
     stride: usize,
     count: usize,
+    is_streaming: bool,
 }
 
 impl BandRows<'_> {
     /// Replaces the vector at `x` in each row. `paint` is told the row, and what it held.
     #[inline(always)]
-    #[allow(
-        unsafe_code,
-        reason = "a bounds check for each row makes walls and sprites 4% slower"
-    )]
     pub fn map_block<S: Simd>(
         &mut self,
         simd: S,
         x: usize,
         mut paint: impl FnMut(usize, S::u32s) -> S::u32s,
     ) {
-        assert!(x < self.stride && S::u32s::LEN <= self.stride - x);
+        self.for_each_row::<S>(
+            x,
+            #[inline(always)]
+            |row, pixels| paint(row, load(simd, pixels, 0)).store_slice(pixels),
+        );
+    }
+
+    /// As [`Self::map_block`], for a block that keeps nothing of what it held.
+    #[inline(always)]
+    #[allow(unsafe_code, reason = "there is no safe streaming store")]
+    pub fn fill_block<S: Simd>(
+        &mut self,
+        simd: S,
+        x: usize,
+        mut paint: impl FnMut(usize) -> S::u32s,
+    ) {
+        if !(stream::is_available::<S>() && self.is_streaming) {
+            self.for_each_row::<S>(
+                x,
+                #[inline(always)]
+                |row, pixels| paint(row).store_slice(pixels),
+            );
+            return;
+        }
+        assert!(x.is_multiple_of(S::u32s::LEN));
+        let mut ahead = PREFETCH_BLOCKS * S::u32s::LEN;
+        if x + ahead >= self.stride {
+            // What follows the end of a row is the same row of the next band.
+            ahead += (ROWS - 1) * self.stride;
+        }
+        self.for_each_row::<S>(
+            x,
+            #[inline(always)]
+            |row, pixels| {
+                let vector = paint(row);
+                if row.is_multiple_of(STREAM_INTERVAL) {
+                    // SAFETY: the row starts on a cache line, and `x` is a whole number of them.
+                    // Nothing comes back to the block until `Band::streaming` has fenced it.
+                    unsafe { stream::store::<S>(vector, pixels) };
+                } else {
+                    vector.store_slice(pixels);
+                    lanes::prefetch(simd, CacheLevel::Second, pixels, ahead);
+                }
+            },
+        );
+    }
+
+    /// Calls `visit` with each row's index, and its vector of pixels at `x`.
+    #[inline(always)]
+    #[allow(
+        unsafe_code,
+        reason = "a bounds check for each row makes walls and sprites 4% slower"
+    )]
+    fn for_each_row<S: Simd>(&mut self, x: usize, mut visit: impl FnMut(usize, &mut [u32])) {
+        assert!(x.saturating_add(S::u32s::LEN) <= self.stride);
         let mut start = self.pixels.as_mut_ptr().wrapping_add(x);
         for row in 0..self.count {
             // SAFETY: there are `count` rows of `stride` pixels, and the vector lies within its row.
             let pixels = unsafe { std::slice::from_raw_parts_mut(start, S::u32s::LEN) };
-            paint(row, load(simd, pixels, 0)).store_slice(pixels);
+            visit(row, pixels);
             start = start.wrapping_add(self.stride);
-        }
-    }
-}
-
-/// An iterator that hands out a frame in parts, from the top.
-pub struct BandQueue<'a> {
-    /// The pixels that have not been handed out yet.
-    rest: &'a mut [u32],
-    /// The frame's width.
-    width: usize,
-    height: usize,
-    picture_height: usize,
-    /// The picture's row at the top of the next band.
-    top: usize,
-}
-
-impl<'a> BandQueue<'a> {
-    pub fn new(frame: &'a mut Frame, projection: &Projection) -> Self {
-        let width = frame.width;
-        let height = frame.height;
-        Self {
-            rest: &mut frame.pixels[..width * height],
-            width,
-            height,
-            picture_height: projection.height,
-            top: 0,
-        }
-    }
-
-    /// The first row of the frame that shows row `y` of the picture, or one below it.
-    fn frame_row(&self, y: usize) -> usize {
-        (y * self.height)
-            .div_ceil(self.picture_height)
-            .min(self.height)
-    }
-}
-
-impl<'a> Iterator for BandQueue<'a> {
-    type Item = FramePart<'a>;
-
-    fn next(&mut self) -> Option<FramePart<'a>> {
-        let top = self.top;
-        let rows = self.frame_row(self.top)..self.frame_row(self.top + ROWS);
-        self.top += ROWS;
-        let pixels = self.rest.split_off_mut(..rows.len() * self.width)?;
-        if pixels.is_empty() {
-            return None;
-        }
-        Some(FramePart {
-            top: top as i32,
-            pixels,
-            rows,
-            width: self.width,
-            height: self.height,
-        })
-    }
-}
-
-/// The rows of the frame that show one band.
-pub struct FramePart<'a> {
-    /// The top row of its band.
-    pub top: i32,
-    pixels: &'a mut [u32],
-    /// Which rows of the frame they are.
-    rows: Range<usize>,
-    /// The width of the whole frame.
-    width: usize,
-    height: usize,
-}
-
-impl FramePart<'_> {
-    /// Its pixels as a band to paint into directly. None if it has another shape than a band.
-    #[inline]
-    pub fn as_band(&mut self, projection: &Projection) -> Option<Band<'_>> {
-        let unscaled = self.width == projection.width && self.height == projection.height;
-        if unscaled && self.rows.len() == ROWS && self.width.is_multiple_of(MAX_LANES) {
-            Some(Band::new(projection, self.top, self.pixels))
-        } else {
-            None
-        }
-    }
-
-    /// Fills it from `band`, with nearest-neighbour scaling if the picture is smaller than the
-    /// frame.
-    #[inline(always)]
-    pub fn copy_from<S: Simd>(&mut self, simd: S, projection: &Projection, band: &Band) {
-        let source_row = |y: usize| y * projection.height / self.height - self.top as usize;
-        for (index, y) in self.rows.clone().enumerate() {
-            let row = index * self.width..(index + 1) * self.width;
-            if index > 0 && source_row(y) == source_row(y - 1) {
-                self.pixels
-                    .copy_within(row.start - self.width..row.start, row.start);
-            } else if self.width == projection.width {
-                self.pixels[row].copy_from_slice(&band.row(source_row(y))[..self.width]);
-            } else {
-                let source = band.row(source_row(y));
-                enlarge(simd, source, projection.width, &mut self.pixels[row]);
-            }
-        }
-    }
-
-    /// Blanks the columns that [`DebugView::Columns`] has not reached yet.
-    pub fn blank_undrawn(&mut self, debug_view: DebugView) {
-        let drawn = debug_view.columns_drawn(self.width);
-        if drawn < self.width {
-            for row in self.pixels.chunks_exact_mut(self.width) {
-                row[drawn..].fill(DebugView::UNDRAWN);
-            }
-        }
-    }
-}
-
-/// Stretches the first `width` pixels of `source` over `row`.
-#[inline(always)]
-fn enlarge<S: Simd>(simd: S, source: &[u32], width: usize, row: &mut [u32]) {
-    // Positions in `source` are in 16.16 fixed point.
-    let step = (width << 16) / row.len();
-    let offsets = lanes::lane_indices(simd) * step as i32;
-    for (vector, pixels) in row.chunks_mut(S::u32s::LEN).enumerate() {
-        let position = vector * S::u32s::LEN * step;
-        if pixels.len() == S::u32s::LEN && (position >> 16) + S::u32s::LEN <= source.len() {
-            let indices = (offsets + (position & 0xffff) as i32) >> 16;
-            lanes::permute(simd, load(simd, source, position >> 16), indices).store_slice(pixels);
-        } else {
-            for (lane, pixel) in pixels.iter_mut().enumerate() {
-                *pixel = source[(position + lane * step) >> 16];
-            }
         }
     }
 }

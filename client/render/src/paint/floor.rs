@@ -54,7 +54,7 @@ pub fn paint<S: Simd>(
         match (lighting, colours) {
             (None, [Some(floor), Some(ceiling)]) => simd.vectorize(
                 #[inline(always)]
-                || paint_solid(simd, [floor, ceiling], view, band, &plan.floor),
+                || paint_solid(simd, [floor, ceiling], view, band, plan),
             ),
             (None, _) => simd.vectorize(
                 #[inline(always)]
@@ -94,33 +94,45 @@ fn paint_solid<S: Simd>(
     texels: [u32; 2],
     view: &CastView,
     band: &mut Band,
-    blocks: &BlockSet,
+    plan: &BandPlan,
 ) {
     const BATCH_ROWS: usize = 8;
     for first in (0..ROWS).step_by(BATCH_ROWS) {
-        let mut colours = [S::u32s::splat(simd, 0); BATCH_ROWS];
+        let mut colours = [0; BATCH_ROWS];
         for (colour, y) in colours.iter_mut().zip(band.top + first as i32..) {
             let scanline = view.floor.scanline(&view.projection, y);
-            *colour = lit_colour(simd, &scanline, texels[scanline.plane as usize]);
+            *colour = lit_colour(&scanline, texels[scanline.plane as usize]);
         }
         let mut rows = band.rows_mut(first, BATCH_ROWS);
-        for group in blocks.groups() {
+        for group in plan.floor.groups() {
+            // A wall is painted over part of these.
+            let edges = plan.walls.intersection(group);
             for block in group {
-                rows.map_block(
-                    simd,
-                    block * S::u32s::LEN,
-                    #[inline(always)]
-                    |row, _| colours[row],
-                );
+                let x = block * S::u32s::LEN;
+                if edges.contains(block) {
+                    rows.map_block(
+                        simd,
+                        x,
+                        #[inline(always)]
+                        move |row, _| S::u32s::splat(simd, colours[row]),
+                    );
+                } else {
+                    rows.fill_block(
+                        simd,
+                        x,
+                        #[inline(always)]
+                        move |row| S::u32s::splat(simd, colours[row]),
+                    );
+                }
             }
         }
     }
 }
 
-/// `texel` in every lane, in the light of `scanline`.
+/// `texel` in the light of `scanline`.
 #[inline(always)]
-fn lit_colour<S: Simd>(simd: S, scanline: &FloorScanline, texel: u32) -> S::u32s {
-    S::u32s::splat(simd, Tint::light(scanline.light).for_frame().apply(texel))
+fn lit_colour(scanline: &FloorScanline, texel: u32) -> u32 {
+    Tint::light(scanline.light).for_frame().apply(texel)
 }
 
 /// The general path, which paints each run of `blocks` row by row.
@@ -186,7 +198,7 @@ impl<S: Simd> RowPainter<'_, S> {
         if self.light.is_none()
             && let Some(texel) = level.solid_colour(scanline.plane)
         {
-            let colour = lit_colour(simd, scanline, texel);
+            let colour = S::u32s::splat(simd, lit_colour(scanline, texel));
             for vector in self.pixels[run].chunks_exact_mut(S::u32s::LEN) {
                 colour.store_slice(vector);
             }

@@ -15,6 +15,7 @@
 //! included, is `#[inline(always)]`, since a call that was not inlined would lose those features.
 
 mod band;
+mod band_queue;
 mod decals;
 mod floor;
 mod light;
@@ -29,7 +30,9 @@ use std::sync::Mutex;
 
 use fearless_simd::{Level as SimdLevel, dispatch, prelude::*};
 
-pub use band::BandQueue;
+#[cfg(test)]
+pub use band::MIN_STREAMED_PIXELS;
+pub use band_queue::BandQueue;
 pub use sky::SkyColumns;
 
 use crate::columns::WallColumns;
@@ -38,6 +41,7 @@ use crate::lanes::{MAX_LANES, MIN_LANES};
 use crate::level::RenderLevel;
 use crate::view::CastView;
 use band::{Band, ROWS};
+use band_queue::FramePart;
 use floor::FloorScratch;
 use plan::{BandPlan, PendingSpan};
 
@@ -108,7 +112,7 @@ impl Painter<'_> {
         self,
         simd: S,
         view: &CastView,
-        mut part: band::FramePart,
+        mut part: FramePart,
         scratch: &mut ThreadScratch,
     ) {
         if let Some(mut band) = part.as_band(&view.projection) {
@@ -140,8 +144,7 @@ impl Painter<'_> {
             #[inline(always)]
             || plan.build(simd, atlas, view, band),
         );
-        floor::paint(simd, self, view, band, plan, &mut own.floor);
-        walls::paint(simd, atlas, view, band, plan);
+        self.paint_background(simd, view, band, plan, &mut own.floor);
         simd.vectorize(
             #[inline(always)]
             || {
@@ -178,5 +181,30 @@ impl Painter<'_> {
                 }
             },
         );
+    }
+
+    /// Paints the floor and the walls. They are streamed only if nothing is to be blended over
+    /// them, which would have to fetch them back from memory.
+    #[allow(unsafe_code, reason = "there is no safe streaming store")]
+    fn paint_background<S: Simd>(
+        self,
+        simd: S,
+        view: &CastView,
+        band: &mut Band,
+        plan: &BandPlan,
+        scratch: &mut FloorScratch,
+    ) {
+        let mut paint = |band: &mut Band| {
+            floor::paint(simd, self, view, band, plan, scratch);
+            walls::paint(simd, &self.level.atlas, view, band, plan);
+        };
+        let decals = &view.sprites.decals;
+        if plan.spans.is_empty() && !decals.iter().any(|decal| band.overlaps(&decal.rows)) {
+            // SAFETY: each kernel fills, once, only blocks that the plan keeps from the other, and
+            // there is no decal.
+            unsafe { band.streaming(simd, paint) };
+        } else {
+            paint(band);
+        }
     }
 }

@@ -34,6 +34,7 @@ pub fn paint<S: Simd>(
     );
     let ranks = band.ranks;
     let last_start = atlas.texels().len() as u32 - LOAD_ROWS as u32;
+    let shades = columns.shades(simd);
     for x in lanes::vectors::<S>(&pane.columns).map(|block| block * S::u32s::LEN) {
         let in_front = load::<S, S::f32s>(simd, &columns.depth, x).simd_lt(load::<S, S::f32s>(
             simd,
@@ -45,7 +46,7 @@ pub fn paint<S: Simd>(
         if rows.reduce_max() <= band.min_rank {
             continue;
         }
-        let light = columns.shades(simd, x).keeping_alpha();
+        let light = shades(x).keeping_alpha();
         let half_step: S::i32s = load(simd, &columns.half_step, x);
         for first in (0..ROWS).step_by(LOAD_ROWS) {
             let half_rows_down = 2 * (band.top + first as i32 - view.projection.horizon()) + 1;

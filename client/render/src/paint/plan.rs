@@ -12,7 +12,7 @@ use super::band::{Band, ROWS};
 use crate::atlas::Atlas;
 use crate::billboard::Billboard;
 use crate::blocks::{BlockGroup, BlockSet};
-use crate::lanes::{self, load};
+use crate::lanes::{self, CacheLevel, load};
 use crate::view::{CastView, ForegroundPiece, RESERVED_OBJECTS};
 
 /// What is to be painted in each block of a band.
@@ -184,7 +184,7 @@ fn prefetch<S: Simd>(
     billboard: &Billboard,
     blocks: BlockGroup,
 ) {
-    const CACHE_LINE: usize = 64 / size_of::<u32>();
+    const LINE_TEXELS: usize = lanes::CACHE_LINE / size_of::<u32>();
     const LINES: usize = 4;
     let Billboard { mip, across, .. } = billboard;
     let Range { start, end } = blocks.extent();
@@ -194,8 +194,13 @@ fn prefetch<S: Simd>(
     for row in billboard.texel_rows(band.rows()) {
         for line in 0..LINES {
             let column =
-                (columns.start as usize + line * CACHE_LINE).min(columns.end as usize + lanes);
-            lanes::prefetch(simd, atlas.texels(), mip.row(row) + column);
+                (columns.start as usize + line * LINE_TEXELS).min(columns.end as usize + lanes);
+            lanes::prefetch(
+                simd,
+                CacheLevel::First,
+                atlas.texels(),
+                mip.row(row) + column,
+            );
         }
     }
 }

@@ -116,6 +116,7 @@ impl<S: Simd> WallPainter<'_, '_, '_, S> {
         }
         self.remaining = self.remaining - blocks;
         for first in (0..ROWS).step_by(LOAD_ROWS) {
+            let blocks = self.reaching::<LOAD_ROWS>(blocks, first);
             self.find_starts(blocks, first);
             self.paint_rows::<false, TEXELS, LOAD_ROWS, SHIFT_ROWS, BITS>(
                 blocks - self.edges,
@@ -126,6 +127,17 @@ impl<S: Simd> WallPainter<'_, '_, '_, S> {
                 first,
             );
         }
+    }
+
+    /// Those of `blocks` whose wall reaches into `LOAD_ROWS` rows from row `first`.
+    #[inline(always)]
+    fn reaching<const LOAD_ROWS: usize>(&self, blocks: BlockGroup, first: usize) -> BlockGroup {
+        if LOAD_ROWS == ROWS {
+            return blocks;
+        }
+        let ranks = &self.band.ranks[first..first + LOAD_ROWS];
+        let min_rank = ranks.iter().copied().fold(i32::MAX, i32::min);
+        blocks.above(self.simd, &self.view.bounds.max_rows, min_rank)
     }
 
     /// Works out where row `first` of each block is in the atlas. It is a pass of its own, so that
@@ -175,6 +187,7 @@ impl<S: Simd> WallPainter<'_, '_, '_, S> {
         let columns = &self.view.columns;
         let rows = &columns.rows;
         let half_step = &columns.half_step[..rows.len()];
+        let shades = columns.shades(simd);
         let ranks = self.band.ranks;
         let mut band = self.band.rows_mut(first, LOAD_ROWS);
         for block in blocks {
@@ -192,43 +205,76 @@ impl<S: Simd> WallPainter<'_, '_, '_, S> {
                     }
                 }
             }
-            let shades = columns.shades(simd, x);
+            let shades = shades(x);
             for texel in &mut texels[..TEXELS] {
                 *texel = shades.apply_opaque(*texel);
             }
-            // Scaled so that the sign bit says when a lane has passed into its next texel.
-            let step = load::<S, S::i32s>(simd, half_step, x) << (32 - FRACTION_BITS);
-            let mut fraction = (self.starts.position(block) << (31 - FRACTION_BITS)) & i32::MAX;
-            let rows: S::i32s = load(simd, rows, x);
-            band.map_block(
+            let mut register = ShiftRegister::<S, TEXELS, SHIFT_ROWS, BITS> {
                 simd,
-                x,
-                #[inline(always)]
-                |row, floor| {
-                    let mut wall = texels[0];
-                    let mut below = texels[1];
-                    if row > 0 {
-                        wall = select_negative(simd, fraction, texels[1], texels[0]);
-                        below = select_negative(simd, fraction, texels[2], texels[1]);
-                    }
-                    wall = mix::<S, BITS>(simd, wall, below, fraction & weight_mask);
-                    if row > 0 && row % SHIFT_ROWS == 0 {
-                        // Lanes that have passed take that texel as their first.
-                        for index in 1..TEXELS {
-                            texels[index - 1] =
-                                select_negative(simd, fraction, texels[index], texels[index - 1]);
-                        }
-                        fraction &= i32::MAX;
-                    }
-                    fraction += step;
-                    if HAS_EDGE {
+                texels,
+                fraction: (self.starts.position(block) << (31 - FRACTION_BITS)) & i32::MAX,
+                step: load::<S, S::i32s>(simd, half_step, x) << (32 - FRACTION_BITS),
+                weight_mask,
+            };
+            if HAS_EDGE {
+                let rows: S::i32s = load(simd, rows, x);
+                band.map_block(
+                    simd,
+                    x,
+                    #[inline(always)]
+                    |row, floor| {
+                        let wall = register.next(row);
                         rows.simd_gt(ranks[first + row]).select(wall, floor)
-                    } else {
-                        wall
-                    }
-                },
-            );
+                    },
+                );
+            } else {
+                band.fill_block(
+                    simd,
+                    x,
+                    #[inline(always)]
+                    |row| register.next(row),
+                );
+            }
         }
+    }
+}
+
+/// The shaded texels of a block, which give one row after another.
+struct ShiftRegister<S: Simd, const TEXELS: usize, const SHIFT_ROWS: usize, const BITS: u32> {
+    simd: S,
+    texels: [S::u32s; 4],
+    /// How far each lane is into its first texel, scaled so that the sign bit says when it has
+    /// passed into the next.
+    fraction: S::i32s,
+    /// What each row adds to that.
+    step: S::i32s,
+    weight_mask: S::i32s,
+}
+
+impl<S: Simd, const TEXELS: usize, const SHIFT_ROWS: usize, const BITS: u32>
+    ShiftRegister<S, TEXELS, SHIFT_ROWS, BITS>
+{
+    /// The pixels of `row`, which counts up from zero.
+    #[inline(always)]
+    fn next(&mut self, row: usize) -> S::u32s {
+        let Self { simd, fraction, .. } = *self;
+        let texels = &mut self.texels;
+        let mut wall = texels[0];
+        let mut below = texels[1];
+        if row > 0 {
+            wall = select_negative(simd, fraction, texels[1], texels[0]);
+            below = select_negative(simd, fraction, texels[2], texels[1]);
+        }
+        if row > 0 && row.is_multiple_of(SHIFT_ROWS) {
+            // Lanes that have passed take that texel as their first.
+            for index in 1..TEXELS {
+                texels[index - 1] =
+                    select_negative(simd, fraction, texels[index], texels[index - 1]);
+            }
+            self.fraction &= i32::MAX;
+        }
+        self.fraction += self.step;
+        mix::<S, BITS>(simd, wall, below, fraction & self.weight_mask)
     }
 }
 

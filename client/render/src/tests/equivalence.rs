@@ -6,7 +6,8 @@ use cubrace_core::rng::Rng;
 use fearless_simd::Level as Simd;
 
 use super::*;
-use crate::{DebugView, reference};
+use crate::paint::MIN_STREAMED_PIXELS;
+use crate::{DebugView, PixelBuffer, reference};
 
 const LEVELS: u64 = 40;
 const POSES: usize = 12;
@@ -66,6 +67,36 @@ fn flats_up_to_and_past_the_fast_samplers_limit_match_the_reference() {
             let drawn = fixture.screenshot_of_size(width, height);
             assert!(drawn.pixels == expected, "{side} texels, {simd:?}");
         }
+    }
+}
+
+/// The reference is too slow for such a frame, but one that is off a cache line is not streamed.
+#[test]
+fn a_streamed_frame_matches_one_that_is_not() {
+    let width = 3200;
+    let height = MIN_STREAMED_PIXELS.div_ceil(width);
+    let mut renderer = Renderer::new(Some(2));
+    let mut streamed = PixelBuffer::new(width * height);
+    let mut plain = PixelBuffer::new(width * height + 1);
+    for seed in 0..8 {
+        let rng = &mut Rng::new(seed);
+        let fixture = match seed % 2 {
+            0 => Fixture::new("111111\n100001\n101001\n1N0001\n111111"),
+            _ => random_fixture(rng),
+        };
+        let level = fixture.level();
+        let mut scene = random_scene(rng, level.map());
+        scene.entities.truncate(2);
+        for pixels in [streamed.pixels(), &mut plain.pixels()[1..]] {
+            pixels.fill(u32::MAX);
+            let frame = &mut Frame {
+                pixels,
+                width,
+                height,
+            };
+            renderer.draw(&level, &scene, RenderOptions::default(), frame);
+        }
+        assert!(streamed.pixels() == &plain.pixels()[1..], "level {seed}");
     }
 }
 
