@@ -35,7 +35,7 @@ pub struct Band<'a> {
     /// The pixels in a row. It is narrow, so that the compiler knows that no row's start overflows.
     stride: u32,
     /// Whether it is part of a large frame, and each row starts on a cache line.
-    can_stream: bool,
+    is_large_and_aligned: bool,
     /// Whether it is within [`Self::streaming`].
     is_streaming: bool,
 }
@@ -51,7 +51,7 @@ impl<'a> Band<'a> {
             max_rank: ranks.into_iter().fold(0, i32::max),
             stride: (pixels.len() / ROWS) as u32,
             pixels,
-            can_stream: false,
+            is_large_and_aligned: false,
             is_streaming: false,
         }
     }
@@ -62,19 +62,28 @@ impl<'a> Band<'a> {
         let is_aligned = pixels.as_ptr().addr().is_multiple_of(CACHE_LINE)
             && (size_of_val(pixels) / ROWS).is_multiple_of(CACHE_LINE);
         Self {
-            can_stream: is_aligned && projection.width * projection.height >= MIN_STREAMED_PIXELS,
+            is_large_and_aligned: is_aligned
+                && projection.width * projection.height >= MIN_STREAMED_PIXELS,
             ..Self::new(projection, top, pixels)
         }
     }
 
-    /// Runs `paint`. If that is quicker, its calls of [`BandRows::fill_block`] use streaming stores.
+    /// Whether its pixels are likely to be out of the cache, and each vector is one cache line. Only
+    /// then do streaming and prefetching pay.
+    #[inline(always)]
+    pub fn is_uncached<S: Simd>(&self) -> bool {
+        stream::is_available::<S>() && self.is_large_and_aligned
+    }
+
+    /// Runs `paint`. If the band [is uncached](Self::is_uncached), its calls of
+    /// [`BandRows::fill_block`] use streaming stores.
     ///
     /// # Safety
     ///
     /// `paint` must not read or write a block again after it has filled it.
     #[allow(unsafe_code, reason = "there is no safe streaming store")]
     pub unsafe fn streaming<S: Simd>(&mut self, simd: S, paint: impl FnOnce(&mut Self)) {
-        self.is_streaming = self.can_stream && stream::is_available::<S>();
+        self.is_streaming = self.is_uncached::<S>();
         paint(self);
         if std::mem::take(&mut self.is_streaming) {
             stream::fence(simd);

@@ -165,6 +165,7 @@ fn paint_rows<S: Simd>(
                 scanline,
                 light: light.as_ref(),
                 tints: &mut scratch.tints,
+                prefetches: band.is_uncached::<S>(),
                 pixels: band.row_mut(index),
             };
             row.paint(painter, view, &mut scratch.sky, y, run.clone());
@@ -180,6 +181,8 @@ struct RowPainter<'a, S> {
     light: Option<&'a ScanlineLight<'a>>,
     tints: &'a mut RowTints,
     pixels: &'a mut [u32],
+    /// See [`Band::is_uncached`].
+    prefetches: bool,
 }
 
 impl<S: Simd> RowPainter<'_, S> {
@@ -250,6 +253,7 @@ impl<S: Simd> RowPainter<'_, S> {
                     #[inline(always)]
                     |texels| tints.apply(texels),
                     pixels,
+                    self.prefetches,
                 );
             }
             (None, Some(sky)) => {
@@ -265,6 +269,7 @@ impl<S: Simd> RowPainter<'_, S> {
                     #[inline(always)]
                     |texels| shades().apply_opaque(texels),
                     pixels,
+                    self.prefetches,
                 );
             }
             (Some(light), Some(sky)) => {

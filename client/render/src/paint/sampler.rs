@@ -12,10 +12,12 @@ use fearless_simd::prelude::*;
 use crate::atlas::{Atlas, REPEATED_ROWS};
 use crate::atlas_builder::FlatTexture;
 use crate::floor::{CELL_BITS, CELL_MASK, FloorScanline};
-use crate::lanes::{self, load, permute, permute_near, select_negative};
+use crate::lanes::{self, CacheLevel, load, permute, permute_near, select_negative};
 
 /// The vectors of pixels whose patches are found in one pass.
 const BATCH: usize = 64;
+/// How far ahead a large frame is prefetched.
+const PREFETCH_PIXELS: usize = 1024;
 
 /// Reads a repeating texture along a scanline, one vector of pixels after another.
 pub struct Sampler<'a, S: Simd> {
@@ -100,13 +102,19 @@ impl<'a, S: Simd> Sampler<'a, S> {
         (is_narrow && fits).then_some(self.across.max_advance as usize + 1)
     }
 
-    /// Fills `pixels` with the texels of [`Self::next`], each put through `shade`.
+    /// Fills `pixels` with the texels of [`Self::next`], each put through `shade`. If it
+    /// `prefetches`, it asks for the pixels that are painted next as it goes.
     #[inline(always)]
-    pub fn fill(mut self, mut shade: impl FnMut(S::u32s) -> S::u32s, pixels: &mut [u32]) {
+    pub fn fill(
+        mut self,
+        mut shade: impl FnMut(S::u32s) -> S::u32s,
+        pixels: &mut [u32],
+        prefetches: bool,
+    ) {
         match self.patch_rows() {
-            Some(1 | 2) => self.fill_from_patches::<2>(shade, pixels),
-            Some(3) => self.fill_from_patches::<3>(shade, pixels),
-            Some(4) => self.fill_from_patches::<4>(shade, pixels),
+            Some(1 | 2) => self.fill_from_patches::<2>(shade, pixels, prefetches),
+            Some(3) => self.fill_from_patches::<3>(shade, pixels, prefetches),
+            Some(4) => self.fill_from_patches::<4>(shade, pixels, prefetches),
             _ => {
                 for vector in pixels.chunks_exact_mut(S::u32s::LEN) {
                     shade(self.next()).store_slice(vector);
@@ -121,6 +129,7 @@ impl<'a, S: Simd> Sampler<'a, S> {
         mut self,
         mut shade: impl FnMut(S::u32s) -> S::u32s,
         pixels: &mut [u32],
+        prefetches: bool,
     ) {
         const { assert!(ROWS <= REPEATED_ROWS + 1) };
         let simd = self.simd;
@@ -158,6 +167,9 @@ impl<'a, S: Simd> Sampler<'a, S> {
                     texels = short.select(texels, farther);
                 }
                 shade(texels).store_slice(vector);
+                if prefetches {
+                    lanes::prefetch(simd, CacheLevel::Second, vector, PREFETCH_PIXELS);
+                }
             }
         }
     }
