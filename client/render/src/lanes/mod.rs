@@ -33,22 +33,15 @@ pub fn store<S: Simd>(vector: S::u32s, pixels: &mut [u32], at: usize) {
     vector.store_slice(&mut pixels[at..at + S::u32s::LEN]);
 }
 
-/// The level of cache that [`prefetch`] fills.
-#[derive(Clone, Copy)]
-pub enum CacheLevel {
-    First,
-    Second,
-}
-
-/// A hint that `pixels[at]` will soon be wanted. It need not exist.
+/// A hint to fetch `pixels[at]` into the second-level cache. It need not exist.
 #[inline(always)]
-pub fn prefetch<S: Simd>(simd: S, level: CacheLevel, pixels: &[u32], at: usize) {
+pub fn prefetch<S: Simd>(simd: S, pixels: &[u32], at: usize) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = simd.level().as_sse2() {
-        x86::prefetch(sse2, level, pixels.as_ptr().wrapping_add(at));
+        x86::prefetch(sse2, pixels.as_ptr().wrapping_add(at));
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = (simd, level, pixels, at);
+    let _ = (simd, pixels, at);
 }
 
 /// 0, 1, 2 and so on.

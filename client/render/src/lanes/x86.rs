@@ -7,15 +7,10 @@ use std::arch::x86_64::*;
 
 use fearless_simd::{Avx2, Avx512, Level, kernel, prelude::*, u32x4, u32x8, u32x16};
 
-use super::CacheLevel;
-
 kernel!(
     #[inline(always)]
-    pub fn prefetch(sse2: Sse2, level: CacheLevel, pixel: *const u32) {
-        match level {
-            CacheLevel::First => _mm_prefetch::<_MM_HINT_T0>(pixel.cast()),
-            CacheLevel::Second => _mm_prefetch::<_MM_HINT_T1>(pixel.cast()),
-        }
+    pub fn prefetch(sse2: Sse2, pixel: *const u32) {
+        _mm_prefetch::<_MM_HINT_T1>(pixel.cast());
     }
 );
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use crate::lanes::{self, CACHE_LINE, CacheLevel, load, stream};
+use crate::lanes::{self, CACHE_LINE, load, stream};
 use crate::projection::Projection;
 use crate::view::CastView;
 
@@ -198,7 +198,7 @@ impl BandRows<'_> {
                     unsafe { stream::store::<S>(vector, pixels) };
                 } else {
                     vector.store_slice(pixels);
-                    lanes::prefetch(simd, CacheLevel::Second, pixels, ahead);
+                    lanes::prefetch(simd, pixels, ahead);
                 }
             },
         );

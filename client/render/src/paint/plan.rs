@@ -12,7 +12,7 @@ use super::band::{Band, ROWS};
 use crate::atlas::Atlas;
 use crate::billboard::Billboard;
 use crate::blocks::{BlockGroup, BlockSet};
-use crate::lanes::{self, CacheLevel, load};
+use crate::lanes::{self, load};
 use crate::view::{CastView, ForegroundPiece, RESERVED_OBJECTS};
 
 /// What is to be painted in each block of a band.
@@ -174,8 +174,7 @@ impl BandPlan {
 }
 
 /// Prefetches a billboard's texels, so that they arrive while the walls are painted. A crowd reads
-/// from too many places for the processor to predict, but past the first few cache lines of a row
-/// it can.
+/// from too many places for the processor to predict.
 #[inline(always)]
 fn prefetch<S: Simd>(
     simd: S,
@@ -185,22 +184,16 @@ fn prefetch<S: Simd>(
     blocks: BlockGroup,
 ) {
     const LINE_TEXELS: usize = lanes::CACHE_LINE / size_of::<u32>();
-    const LINES: usize = 4;
     let Billboard { mip, across, .. } = billboard;
     let Range { start, end } = blocks.extent();
     let lanes = S::u32s::LEN;
     let columns =
         billboard.oriented(across.texels_in((start * lanes) as i32..(end * lanes) as i32));
+    // A load reaches a vector past its first texel, which need not start a cache line.
+    let end = columns.end as usize + lanes + LINE_TEXELS;
     for row in billboard.texel_rows(band.rows()) {
-        for line in 0..LINES {
-            let column =
-                (columns.start as usize + line * LINE_TEXELS).min(columns.end as usize + lanes);
-            lanes::prefetch(
-                simd,
-                CacheLevel::First,
-                atlas.texels(),
-                mip.row(row) + column,
-            );
+        for column in (columns.start as usize..end).step_by(LINE_TEXELS) {
+            lanes::prefetch(simd, atlas.texels(), mip.row(row) + column);
         }
     }
 }

@@ -12,7 +12,7 @@ use fearless_simd::prelude::*;
 use crate::atlas::{Atlas, REPEATED_ROWS};
 use crate::atlas_builder::FlatTexture;
 use crate::floor::{CELL_BITS, CELL_MASK, FloorScanline};
-use crate::lanes::{self, CacheLevel, load, permute, permute_near, select_negative};
+use crate::lanes::{self, load, permute, permute_near, select_negative};
 
 /// The vectors of pixels whose patches are found in one pass.
 const BATCH: usize = 64;
@@ -168,7 +168,7 @@ impl<'a, S: Simd> Sampler<'a, S> {
                 }
                 shade(texels).store_slice(vector);
                 if prefetches {
-                    lanes::prefetch(simd, CacheLevel::Second, vector, PREFETCH_PIXELS);
+                    lanes::prefetch(simd, vector, PREFETCH_PIXELS);
                 }
             }
         }
