@@ -24,6 +24,7 @@ mod plan;
 mod sampler;
 mod sky;
 mod sprites;
+mod wall_starts;
 mod walls;
 
 use std::sync::Mutex;

@@ -1,6 +1,6 @@
 //! The wall kernel, which paints a block of neighbouring columns at a time, one in each lane.
 //!
-//! Wall textures are stored by column, in a mip that moves at most one texel a row. So four
+//! Wall textures are stored by column, in a mip that moves at most one texel a row. So a few
 //! consecutive texels for each lane, loaded once and shaded once, serve from four to sixteen rows.
 //! They act as a shift register: each row only chooses between the first two, by the sign bit of a
 //! fixed-point counter, and every few rows the lanes that have passed their first texel shift the
@@ -12,15 +12,16 @@
 //! A filtered block also loads the next column of the texture, and mixes the two before they are
 //! shaded. Each row then mixes its texel with the one below. That has rates of its own.
 
-use fearless_simd::{prelude::*, u32x4};
+use fearless_simd::prelude::*;
 
 use super::band::{Band, ROWS};
 use super::plan::BandPlan;
+use super::wall_starts::BlockStarts;
 use crate::atlas::{Atlas, FRACTION_BITS, ONE_TEXEL};
-use crate::blocks::{BlockGroup, GROUP_SIZE};
+use crate::blocks::BlockGroup;
 use crate::columns::WallColumns;
 use crate::filter::Filter;
-use crate::lanes::{self, load, mix, select_negative};
+use crate::lanes::{load, mix, select_negative};
 use crate::view::CastView;
 
 /// Paints the blocks of `band` in which `plan` shows a wall.
@@ -28,12 +29,14 @@ pub fn paint<S: Simd>(simd: S, atlas: &Atlas, view: &CastView, band: &mut Band, 
     if plan.walls.is_empty() {
         return;
     }
-    simd.vectorize(
+    let has_filtered = simd.vectorize(
         #[inline(always)]
         || {
-            let starts = &mut BlockStarts::new(simd, atlas.texels());
+            let starts = &mut BlockStarts::<S, 1>::new(simd, atlas.texels());
+            let mut has_filtered = false;
             for group in plan.walls.groups() {
                 let filtered = group.above(simd, &view.bounds.weight_mask, 0);
+                has_filtered |= !filtered.is_empty();
                 let mut walls = WallPainter {
                     simd,
                     view,
@@ -48,46 +51,49 @@ pub fn paint<S: Simd>(simd: S, atlas: &Atlas, view: &CastView, band: &mut Band, 
                 walls.paint_up_to::<4, 8, 2, 0>(3 * ONE_TEXEL / 7);
                 walls.paint_up_to::<4, 4, 1, 0>(ONE_TEXEL);
             }
+            has_filtered
         },
     );
+    if !has_filtered {
+        return;
+    }
     simd.vectorize(
         #[inline(always)]
         || {
+            let starts = &mut BlockStarts::<S, 2>::new(simd, atlas.texels());
             for group in plan.walls.groups() {
                 let filtered = group.above(simd, &view.bounds.weight_mask, 0);
-                if filtered.is_empty() {
-                    continue;
-                }
                 let mut walls = WallPainter {
                     simd,
                     view,
                     band,
-                    starts: &mut BlockStarts::new(simd, atlas.texels()),
+                    starts,
                     remaining: filtered,
                     edges: plan.floor.intersection(group),
                 };
                 walls.paint_up_to::<4, 16, 8, 3>(ONE_TEXEL / 8);
-                walls.paint_up_to::<4, 8, 3, 2>(2 * ONE_TEXEL / 7);
-                walls.paint_up_to::<4, 4, 2, 1>(3 * ONE_TEXEL / 7);
+                walls.paint_up_to::<5, 16, 5, 2>(ONE_TEXEL / 5);
+                walls.paint_up_to::<7, 16, 3, 2>(2 * ONE_TEXEL / 7);
+                walls.paint_up_to::<5, 8, 2, 1>(3 * ONE_TEXEL / 7);
                 walls.paint_up_to::<4, 4, 1, 3>(ONE_TEXEL);
             }
         },
     );
 }
 
-/// Paints the walls in one group of blocks.
-struct WallPainter<'a, 'band, 'atlas, S: Simd> {
+/// Paints the walls in one group of blocks, from `COLUMNS` columns of the texture for each lane.
+struct WallPainter<'a, 'band, 'atlas, S: Simd, const COLUMNS: usize> {
     simd: S,
     view: &'a CastView,
     band: &'a mut Band<'band>,
-    starts: &'a mut BlockStarts<'atlas, S>,
+    starts: &'a mut BlockStarts<'atlas, S, COLUMNS>,
     /// The blocks that are not painted yet.
     remaining: BlockGroup,
     /// The blocks that hold a wall's top or bottom edge, and keep the floor or ceiling beyond it.
     edges: BlockGroup,
 }
 
-impl<S: Simd> WallPainter<'_, '_, '_, S> {
+impl<S: Simd, const COLUMNS: usize> WallPainter<'_, '_, '_, S, COLUMNS> {
     /// Paints the remaining blocks that move at most `step` texels a row, in fixed point, and have
     /// weights of at most `BITS` bits. At that rate no column shows more than `TEXELS` texels in
     /// `LOAD_ROWS` rows, or moves on by more than one in `SHIFT_ROWS` rows.
@@ -149,11 +155,13 @@ impl<S: Simd> WallPainter<'_, '_, '_, S> {
             middle,
             phase,
             half_step,
+            stride,
             ..
         } = &self.view.columns;
         // Slices of one known length need only one bounds check between them.
         let phase = &phase[..middle.len()];
         let half_step = &half_step[..middle.len()];
+        let stride = &stride[..middle.len()];
         let half_rows_down =
             2 * (self.band.top + first as i32 - self.view.projection.horizon()) + 1;
         for block in blocks {
@@ -162,7 +170,8 @@ impl<S: Simd> WallPainter<'_, '_, '_, S> {
                 * S::i32s::splat(simd, half_rows_down)
                 + load::<S, S::i32s>(simd, phase, x);
             let indices = load::<S, S::i32s>(simd, middle, x) + (position >> FRACTION_BITS);
-            self.starts.set(block, indices, position);
+            self.starts
+                .set(block, indices, load(simd, stride, x), position);
         }
     }
 
@@ -192,21 +201,20 @@ impl<S: Simd> WallPainter<'_, '_, '_, S> {
         let mut band = self.band.rows_mut(first, LOAD_ROWS);
         for block in blocks {
             let x = block * S::u32s::LEN;
-            let mut texels = self.starts.load_four_per_lane(block);
+            let mut texels = self.starts.load_per_lane::<TEXELS>(block, 0);
             let mut weight_mask = S::i32s::splat(simd, 0);
             if BITS > 0 {
                 weight_mask = load(simd, &columns.weight_mask, x);
                 let weights: S::i32s = load(simd, &columns.next_weight, x);
                 if weights.simd_gt(0).any_true() {
-                    self.starts.advance(block, load(simd, &columns.stride, x));
-                    let next = self.starts.load_four_per_lane(block);
+                    let next = self.starts.load_per_lane::<TEXELS>(block, 1);
                     for (texel, next) in texels.iter_mut().zip(next) {
                         *texel = mix::<S, BITS>(simd, *texel, next, weights);
                     }
                 }
             }
             let shades = shades(x);
-            for texel in &mut texels[..TEXELS] {
+            for texel in &mut texels {
                 *texel = shades.apply_opaque(*texel);
             }
             let mut register = ShiftRegister::<S, TEXELS, SHIFT_ROWS, BITS> {
@@ -242,7 +250,7 @@ impl<S: Simd> WallPainter<'_, '_, '_, S> {
 /// The shaded texels of a block, which give one row after another.
 struct ShiftRegister<S: Simd, const TEXELS: usize, const SHIFT_ROWS: usize, const BITS: u32> {
     simd: S,
-    texels: [S::u32s; 4],
+    texels: [S::u32s; TEXELS],
     /// How far each lane is into its first texel, scaled so that the sign bit says when it has
     /// passed into the next.
     fraction: S::i32s,
@@ -263,6 +271,8 @@ impl<S: Simd, const TEXELS: usize, const SHIFT_ROWS: usize, const BITS: u32>
         let mut below = texels[1];
         if row > 0 {
             wall = select_negative(simd, fraction, texels[1], texels[0]);
+        }
+        if row > 0 && BITS > 0 {
             below = select_negative(simd, fraction, texels[2], texels[1]);
         }
         if row > 0 && row.is_multiple_of(SHIFT_ROWS) {
@@ -275,74 +285,5 @@ impl<S: Simd, const TEXELS: usize, const SHIFT_ROWS: usize, const BITS: u32>
         }
         self.fraction += self.step;
         mix::<S, BITS>(simd, wall, below, fraction & self.weight_mask)
-    }
-}
-
-/// The texel at which each column of a group of blocks starts.
-struct BlockStarts<'a, S: Simd> {
-    simd: S,
-    texels: &'a [u32],
-    /// For each lane, an index into `texels` that is known to have at least four texels from it on.
-    indices: [S::u32s; GROUP_SIZE],
-    /// The greatest such index, in every lane.
-    max_index: S::u32s,
-    /// Each start in fixed point, counted from the middle of the wall.
-    positions: [S::i32s; GROUP_SIZE],
-}
-
-impl<'a, S: Simd> BlockStarts<'a, S> {
-    #[inline(always)]
-    fn new(simd: S, texels: &'a [u32]) -> Self {
-        let max_index = texels
-            .len()
-            .checked_sub(4)
-            .expect("an atlas starts with a margin");
-        Self {
-            simd,
-            texels,
-            indices: [S::u32s::splat(simd, 0); GROUP_SIZE],
-            max_index: S::u32s::splat(simd, max_index as u32),
-            positions: [S::i32s::splat(simd, 0); GROUP_SIZE],
-        }
-    }
-
-    /// Records a block's starts. Lanes that hold no wall point anywhere, and are clamped to the
-    /// atlas.
-    #[inline(always)]
-    fn set(&mut self, block: usize, indices: S::i32s, positions: S::i32s) {
-        self.indices[block % GROUP_SIZE] = indices.cast_unsigned().min(self.max_index);
-        self.positions[block % GROUP_SIZE] = positions;
-    }
-
-    /// Moves a block's starts on by so many texels.
-    #[inline(always)]
-    fn advance(&mut self, block: usize, texels: S::i32s) {
-        let indices = &mut self.indices[block % GROUP_SIZE];
-        *indices = (*indices + texels.cast_unsigned()).min(self.max_index);
-    }
-
-    #[inline(always)]
-    fn position(&self, block: usize) -> S::i32s {
-        self.positions[block % GROUP_SIZE]
-    }
-
-    /// The texel at each lane's start, then the one after it, and so on.
-    #[inline(always)]
-    #[allow(
-        unsafe_code,
-        reason = "a bounds check for each lane makes a frame 6% slower"
-    )]
-    fn load_four_per_lane(&self, block: usize) -> [S::u32s; 4] {
-        lanes::transposed(
-            self.simd,
-            #[inline(always)]
-            |lane| {
-                let start = self.indices[block % GROUP_SIZE][lane] as usize;
-                // SAFETY: `new`, `set` and `advance` keep every index at least four before the end.
-                u32x4::from_slice(self.simd, unsafe {
-                    self.texels.get_unchecked(start..start + 4)
-                })
-            },
-        )
     }
 }
