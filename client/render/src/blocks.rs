@@ -56,12 +56,12 @@ impl BlockSet {
         groups.filter(|group| !group.is_empty())
     }
 
-    /// The runs of adjacent blocks, each as long as it can be.
-    pub fn runs(&self) -> impl Iterator<Item = Range<usize>> {
+    /// The runs of blocks, each as long as it can be with no gap of more than `max_gap` in it.
+    pub fn runs(&self, max_gap: usize) -> impl Iterator<Item = Range<usize>> {
         let mut runs = self.groups().flat_map(BlockGroup::runs).peekable();
         iter::from_fn(move || {
             let mut run = runs.next()?;
-            while let Some(more) = runs.next_if(|next| next.start == run.end) {
+            while let Some(more) = runs.next_if(|next| next.start <= run.end + max_gap) {
                 run.end = more.end;
             }
             Some(run)
@@ -198,7 +198,8 @@ mod tests {
         for group in runs.iter().cloned().flat_map(BlockGroup::covering) {
             blocks.add(group);
         }
-        assert_eq!(Vec::from_iter(blocks.runs()), runs);
+        assert_eq!(Vec::from_iter(blocks.runs(0)), runs);
+        assert_eq!(Vec::from_iter(blocks.runs(1)), [0..1, 3..200, 255..256]);
         assert!(blocks.groups().flatten().eq(runs.into_iter().flatten()));
     }
 }

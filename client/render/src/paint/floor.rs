@@ -23,6 +23,9 @@ use crate::light::{Lighting, ScanlineLight, rows_sharing_light};
 use crate::pixel::Tint;
 use crate::view::CastView;
 
+/// Up to so many hidden blocks are painted too, as that is quicker than starting another run.
+const MAX_PAINTED_GAP: usize = 16;
+
 /// The working space for one view's floor and ceiling.
 #[derive(Default)]
 pub struct FloorScratch {
@@ -147,7 +150,7 @@ fn paint_rows<S: Simd>(
     lighting: Option<Lighting>,
 ) {
     let scanlines = view.floor.scanlines::<ROWS>(&view.projection, band.top);
-    for Range { start, end } in blocks.runs() {
+    for Range { start, end } in blocks.runs(MAX_PAINTED_GAP) {
         let run = start * S::u32s::LEN..end * S::u32s::LEN;
         scratch.sky.start_run(run.clone());
         let mut light = None;
