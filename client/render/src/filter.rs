@@ -4,8 +4,6 @@
 //! a pixel wide. A *weight* says how many of them have been taken. With so few, a mix is a rounded
 //! average for each bit of the weight, which is one instruction for a whole vector of pixels.
 
-use crate::atlas::FRACTION_BITS;
-
 /// The most bits in a weight.
 pub const MAX_WEIGHT_BITS: u32 = 3;
 /// What a weight is a fraction of.
@@ -37,12 +35,6 @@ impl Filter {
         i32::MAX & !(i32::MAX >> self.bits)
     }
 
-    /// The weight of the next texel, at a fixed-point texture coordinate.
-    #[inline(always)]
-    pub fn weight(self, position: i32) -> i32 {
-        position << (31 - FRACTION_BITS) & self.mask()
-    }
-
     /// How many texels past its own a pixel may take colour from.
     #[inline(always)]
     pub fn reach(self) -> u32 {
@@ -62,3 +54,29 @@ impl Filter {
         texels as f32 - 1.0 + self.step()
     }
 }
+
+/// Evaluates `$body` with the bits of `$filter` as the constant `$bits`, so that it is compiled
+/// once for each count of them.
+macro_rules! with_weight_bits {
+    ($filter:expr, $bits:ident => $body:expr) => {
+        match $filter.bits {
+            0 => {
+                const $bits: u32 = 0;
+                $body
+            }
+            1 => {
+                const $bits: u32 = 1;
+                $body
+            }
+            2 => {
+                const $bits: u32 = 2;
+                $body
+            }
+            _ => {
+                const $bits: u32 = $crate::filter::MAX_WEIGHT_BITS;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_weight_bits;

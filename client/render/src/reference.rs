@@ -286,8 +286,8 @@ impl<'a> ReferenceView<'a> {
         let row = down.at(y) as u32 >> FRACTION_BITS;
         filtered(
             [
-                across.filter.weight(across.at(x)),
-                down.filter.weight(down.at(y)),
+                weight(across.filter, across.at(x)),
+                weight(down.filter, down.at(y)),
             ],
             |right, below| {
                 let columns = billboard.oriented(column + right..column + right + 1);
@@ -303,7 +303,7 @@ impl<'a> ReferenceView<'a> {
             column.phase + column.half_step * (2 * (y - self.projection.horizon()) + 1);
         let first = (column.middle + (from_middle >> FRACTION_BITS)) as u32;
         filtered(
-            [column.next_weight, column.down.weight(from_middle)],
+            [column.next_weight, weight(column.down, from_middle)],
             |right, below| {
                 self.level.atlas.texels()[(first + right * column.stride + below) as usize]
             },
@@ -400,6 +400,11 @@ fn mix(weight: i32, side: impl Fn(u32) -> u32) -> u32 {
         let towards = side(weight as u32 >> bit & 1);
         each_channel(mixed, towards, |a, b| (a + b).div_ceil(2))
     })
+}
+
+/// The weight of the next texel, at a fixed-point texture coordinate.
+fn weight(filter: Filter, position: i32) -> i32 {
+    position << (31 - FRACTION_BITS) & filter.mask()
 }
 
 fn lit_shade(light: Light, fog: u32) -> Shade {

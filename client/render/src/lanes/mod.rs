@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use fearless_simd::{prelude::*, u32x4};
 
-use crate::filter::{Filter, MAX_WEIGHT_BITS};
+use crate::filter::{Filter, with_weight_bits};
 use crate::pixel::{FULL, OPAQUE, Tint};
 
 /// The fewest pixels in one vector, in any instruction set.
@@ -129,7 +129,7 @@ pub fn select_negative<S: Simd>(
 
 /// The mean of each channel, rounded up.
 #[inline(always)]
-fn average<S: Simd>(simd: S, a: S::u32s, b: S::u32s) -> S::u32s {
+pub fn average<S: Simd>(simd: S, a: S::u32s, b: S::u32s) -> S::u32s {
     #[cfg(target_arch = "x86_64")]
     if let Some(mean) = x86::average(simd, a, b) {
         return mean;
@@ -166,12 +166,7 @@ pub fn mix_with<S: Simd>(
     to: S::u32s,
     weights: S::i32s,
 ) -> S::u32s {
-    match filter.bits {
-        0 => from,
-        1 => mix::<S, 1>(simd, from, to, weights),
-        2 => mix::<S, 2>(simd, from, to, weights),
-        _ => mix::<S, MAX_WEIGHT_BITS>(simd, from, to, weights),
-    }
+    with_weight_bits!(filter, BITS => mix::<S, BITS>(simd, from, to, weights))
 }
 
 /// Adds each channel, up to 255.
@@ -334,10 +329,12 @@ pub struct BlendLayer<S: Simd> {
 impl<S: Simd> BlendLayer<S> {
     #[inline(always)]
     pub fn new(simd: S, pixels: S::u32s) -> Self {
-        let transparency = S::u32s::splat(simd, FULL) - (pixels >> 24);
+        // The index of each pixel's alpha, among the 16 bytes that hold it, in all its bytes.
+        let alpha_bytes = (lane_indices(simd) & 3) * 0x0404_0404 + 0x0303_0303;
+        let alphas = pixels.swizzle_dyn_within_blocks(alpha_bytes.to_bytes());
         Self {
             colours: pixels & !OPAQUE,
-            transparency: (transparency << 16 | transparency).bitcast(),
+            transparency: S::u16s::splat(simd, FULL as u16) - (alphas.bitcast::<S::u16s>() & 0xff),
         }
     }
 

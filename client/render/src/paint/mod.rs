@@ -23,6 +23,7 @@ mod panes;
 mod plan;
 mod sampler;
 mod sky;
+mod sprite_block;
 mod sprites;
 mod wall_starts;
 mod walls;
@@ -45,6 +46,7 @@ use band::{Band, ROWS};
 use band_queue::FramePart;
 use floor::FloorScratch;
 use plan::{BandPlan, PendingSpan};
+use sprite_block::ShadedRows;
 
 /// One thread's working space.
 #[derive(Default)]
@@ -61,6 +63,8 @@ pub struct ThreadScratch {
 struct ViewScratch {
     plan: BandPlan,
     floor: FloorScratch,
+    /// The block of a billboard that is being painted.
+    shaded: ShadedRows,
     /// The band of a view through one of its portals, before it is copied into the opening.
     portal_buffer: PixelBuffer,
     /// The slices of the see-through door that is being painted.
@@ -138,6 +142,7 @@ impl Painter<'_> {
             return;
         };
         let plan = &mut own.plan;
+        let shaded = &mut own.shaded;
         let portal_buffer = &mut own.portal_buffer;
         let pane_columns = &mut own.pane_columns;
         let atlas = &self.level.atlas;
@@ -151,14 +156,10 @@ impl Painter<'_> {
             || {
                 for &span in plan.spans.iter().rev() {
                     match span {
-                        PendingSpan::Billboard {
-                            index,
-                            solid,
-                            blended,
-                        } => {
+                        PendingSpan::Billboard { index, blocks } => {
                             let billboard = &view.sprites.billboards[index];
                             sprites::paint_billboard(
-                                simd, atlas, view, band, billboard, solid, blended,
+                                simd, atlas, view, band, billboard, blocks, shaded,
                             );
                         }
                         PendingSpan::Pane { index } => {
@@ -201,8 +202,8 @@ impl Painter<'_> {
         };
         let decals = &view.sprites.decals;
         if plan.spans.is_empty() && !decals.iter().any(|decal| band.overlaps(&decal.rows)) {
-            // SAFETY: each kernel fills, once, only blocks that the plan keeps from the other, and
-            // there is no decal.
+            // SAFETY: each kernel fills a block once, the floor's only where the plan has no wall,
+            // and there is no decal.
             unsafe { band.streaming(simd, paint) };
         } else {
             paint(band);

@@ -35,15 +35,21 @@ pub enum PendingSpan {
     Billboard {
         /// Its index among the view's billboards.
         index: usize,
-        /// The blocks that it covers completely, which are simply overwritten.
-        solid: BlockGroup,
-        /// The blocks that something shows through, which need blending and a depth test.
-        blended: BlockGroup,
+        blocks: BillboardBlocks,
     },
     /// A face of a see-through door, by its index among the view's panes.
     Pane { index: usize },
     /// The view through a portal, by its index in [`CastView::portal_views`].
     Opening { index: usize },
+}
+
+/// The blocks in which a billboard shows.
+#[derive(Clone, Copy)]
+pub struct BillboardBlocks {
+    /// Those that it covers completely, which are simply overwritten.
+    pub solid: BlockGroup,
+    /// Those that something shows through, which need blending and a depth test.
+    pub blended: BlockGroup,
 }
 
 impl BandPlan {
@@ -140,11 +146,9 @@ impl BandPlan {
         self.uncovered.remove(filled);
         let solid = filled & unoccluded;
         self.hide(solid);
-        self.spans.push(PendingSpan::Billboard {
-            index,
-            solid,
-            blended: shown - solid,
-        });
+        let blended = shown - solid;
+        let blocks = BillboardBlocks { solid, blended };
+        self.spans.push(PendingSpan::Billboard { index, blocks });
     }
 
     /// Plans the view through a portal, which hides the blocks that lie wholly inside its opening.
@@ -189,11 +193,14 @@ fn prefetch<S: Simd>(
     let lanes = S::u32s::LEN;
     let columns =
         billboard.oriented(across.texels_in((start * lanes) as i32..(end * lanes) as i32));
-    // A load reaches a vector past its first texel, which need not start a cache line.
-    let end = columns.end as usize + lanes + LINE_TEXELS;
+    // A load reaches a vector past its first texel, or before it if the billboard is mirrored. It
+    // need not start a cache line.
+    let back = if billboard.mirrored { lanes } else { 0 };
+    let length = columns.len() + lanes + LINE_TEXELS;
     for row in billboard.texel_rows(band.rows()) {
-        for column in (columns.start as usize..end).step_by(LINE_TEXELS) {
-            lanes::prefetch(simd, atlas.texels(), mip.row(row) + column);
+        let start = mip.row(row) + columns.start as usize - back;
+        for at in (start..start + length).step_by(LINE_TEXELS) {
+            lanes::prefetch(simd, atlas.texels(), at);
         }
     }
 }
