@@ -245,11 +245,7 @@ impl<S: Simd> RowPainter<'_, S> {
         let vectors = (start..).step_by(S::u32s::LEN);
         let dimmed = Tint::light(self.scanline.light);
         match (self.light, sky) {
-            (_, Some(sky)) if sampler.is_blank() => {
-                for (vector, x) in pixels.chunks_exact_mut(S::u32s::LEN).zip(vectors) {
-                    sky.sample(x).store_slice(vector);
-                }
-            }
+            (_, Some(sky)) if sampler.is_blank() => sky.fill(start, pixels),
             (None, None) => {
                 let tints = Tints::splat(simd, dimmed.for_frame());
                 sampler.fill(

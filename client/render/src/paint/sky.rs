@@ -7,7 +7,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use crate::atlas::Mip;
-use crate::filter::Filter;
+use crate::filter::{Filter, with_weight_bits};
 use crate::lanes::{self, MAX_LANES, load, permute};
 use crate::level::RenderLevel;
 use crate::pixel::OPAQUE;
@@ -149,5 +149,18 @@ impl<S: Simd> SkyRow<'_, S> {
         let upper = load(self.simd, self.upper, x);
         let lower = load(self.simd, self.lower, x);
         lanes::mix_with(self.simd, self.filter, upper, lower, self.weights)
+    }
+
+    /// Fills `pixels`, which start at column `x`, with [`Self::sample`].
+    #[inline(always)]
+    pub fn fill(self, x: usize, pixels: &mut [u32]) {
+        let Self { simd, weights, .. } = self;
+        let upper = self.upper[x..].chunks_exact(S::u32s::LEN);
+        let lower = self.lower[x..].chunks_exact(S::u32s::LEN);
+        let vectors = pixels.chunks_exact_mut(S::u32s::LEN).zip(upper.zip(lower));
+        with_weight_bits!(self.filter, BITS => for (vector, (upper, lower)) in vectors {
+            let (upper, lower) = (load(simd, upper, 0), load(simd, lower, 0));
+            lanes::mix::<S, BITS>(simd, upper, lower, weights).store_slice(vector);
+        })
     }
 }
