@@ -6,7 +6,7 @@ use crate::blocks::GROUP_SIZE;
 use crate::lanes;
 
 /// The most texels that are loaded from one start.
-const MAX_TEXELS: usize = 8;
+pub const MAX_TEXELS: usize = 8;
 
 /// The texel at which each lane of a group of blocks starts, in `COLUMNS` neighbouring columns of
 /// its texture.
@@ -59,34 +59,36 @@ impl<'a, S: Simd, const COLUMNS: usize> BlockStarts<'a, S, COLUMNS> {
         self.positions[block % GROUP_SIZE]
     }
 
-    /// The texel at each lane's start in `column`, then the one after it, and so on.
+    /// The texel at each lane's start in `column`, then the one after it, and so on. The compiler
+    /// drops the loads of those that are not used.
+    #[inline(always)]
+    pub fn load_per_lane(&self, block: usize, column: usize) -> [S::u32s; MAX_TEXELS] {
+        let [a, b, c, d] = self.load_four_per_lane::<0>(block, column);
+        let [e, f, g, h] = self.load_four_per_lane::<4>(block, column);
+        [a, b, c, d, e, f, g, h]
+    }
+
     #[inline(always)]
     #[allow(
         unsafe_code,
         reason = "a bounds check for each lane makes a frame 6% slower"
     )]
-    pub fn load_per_lane<const TEXELS: usize>(
+    fn load_four_per_lane<const SKIPPED: usize>(
         &self,
         block: usize,
         column: usize,
-    ) -> [S::u32s; TEXELS] {
-        const { assert!(TEXELS.next_multiple_of(4) <= MAX_TEXELS) };
-        let mut texels = [S::u32s::splat(self.simd, 0); TEXELS];
-        for (index, chunk) in texels.chunks_mut(4).enumerate() {
-            let four = lanes::transposed(
-                self.simd,
-                #[inline(always)]
-                |lane| {
-                    let start = self.indices[block % GROUP_SIZE][column][lane] as usize + 4 * index;
-                    // SAFETY: `new` and `set` keep every index at least `MAX_TEXELS` before the
-                    // end, and the last chunk ends within so many.
-                    u32x4::from_slice(self.simd, unsafe {
-                        self.texels.get_unchecked(start..start + 4)
-                    })
-                },
-            );
-            chunk.copy_from_slice(&four[..chunk.len()]);
-        }
-        texels
+    ) -> [S::u32s; 4] {
+        const { assert!(SKIPPED + 4 <= MAX_TEXELS) };
+        lanes::transposed(
+            self.simd,
+            #[inline(always)]
+            |lane| {
+                let start = self.indices[block % GROUP_SIZE][column][lane] as usize + SKIPPED;
+                // SAFETY: `new` and `set` keep every index at least `MAX_TEXELS` before the end.
+                u32x4::from_slice(self.simd, unsafe {
+                    self.texels.get_unchecked(start..start + 4)
+                })
+            },
+        )
     }
 }

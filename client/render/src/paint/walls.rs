@@ -16,7 +16,7 @@ use fearless_simd::prelude::*;
 
 use super::band::{Band, ROWS};
 use super::plan::BandPlan;
-use super::wall_starts::BlockStarts;
+use super::wall_starts::{BlockStarts, MAX_TEXELS};
 use crate::atlas::{Atlas, FRACTION_BITS, ONE_TEXEL};
 use crate::blocks::BlockGroup;
 use crate::columns::WallColumns;
@@ -201,20 +201,20 @@ impl<S: Simd, const COLUMNS: usize> WallPainter<'_, '_, '_, S, COLUMNS> {
         let mut band = self.band.rows_mut(first, LOAD_ROWS);
         for block in blocks {
             let x = block * S::u32s::LEN;
-            let mut texels = self.starts.load_per_lane::<TEXELS>(block, 0);
+            let mut texels = self.starts.load_per_lane(block, 0);
             let mut weight_mask = S::i32s::splat(simd, 0);
             if BITS > 0 {
                 weight_mask = load(simd, &columns.weight_mask, x);
                 let weights: S::i32s = load(simd, &columns.next_weight, x);
                 if weights.simd_gt(0).any_true() {
-                    let next = self.starts.load_per_lane::<TEXELS>(block, 1);
-                    for (texel, next) in texels.iter_mut().zip(next) {
-                        *texel = mix::<S, BITS>(simd, *texel, next, weights);
+                    let next = self.starts.load_per_lane(block, 1);
+                    for (texel, next) in texels[..TEXELS].iter_mut().zip(&next) {
+                        *texel = mix::<S, BITS>(simd, *texel, *next, weights);
                     }
                 }
             }
             let shades = shades(x);
-            for texel in &mut texels {
+            for texel in &mut texels[..TEXELS] {
                 *texel = shades.apply_opaque(*texel);
             }
             let mut register = ShiftRegister::<S, TEXELS, SHIFT_ROWS, BITS> {
@@ -250,7 +250,7 @@ impl<S: Simd, const COLUMNS: usize> WallPainter<'_, '_, '_, S, COLUMNS> {
 /// The shaded texels of a block, which give one row after another.
 struct ShiftRegister<S: Simd, const TEXELS: usize, const SHIFT_ROWS: usize, const BITS: u32> {
     simd: S,
-    texels: [S::u32s; TEXELS],
+    texels: [S::u32s; MAX_TEXELS],
     /// How far each lane is into its first texel, scaled so that the sign bit says when it has
     /// passed into the next.
     fraction: S::i32s,
@@ -271,8 +271,6 @@ impl<S: Simd, const TEXELS: usize, const SHIFT_ROWS: usize, const BITS: u32>
         let mut below = texels[1];
         if row > 0 {
             wall = select_negative(simd, fraction, texels[1], texels[0]);
-        }
-        if row > 0 && BITS > 0 {
             below = select_negative(simd, fraction, texels[2], texels[1]);
         }
         if row > 0 && row.is_multiple_of(SHIFT_ROWS) {
