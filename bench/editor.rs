@@ -21,6 +21,8 @@ struct EditorBench {
     app: App,
     text: String,
     pixels: Vec<u32>,
+    /// The time that the app has spent on answers since the last frame, which holds up the next.
+    answer_time: Duration,
 }
 
 impl EditorBench {
@@ -52,13 +54,14 @@ impl EditorBench {
             app,
             text,
             pixels: vec![0; WIDTH * HEIGHT],
+            answer_time: Duration::ZERO,
         };
         bench.serve();
         bench.show([]);
         bench
     }
 
-    /// Answers the editor's requests. Returns how long the last check took, which the window runs on a thread.
+    /// Answers the editor's requests. Returns how long the last check took, which the window runs on a thread, as it does each bake.
     fn serve(&mut self) -> Duration {
         let mut check_time = Duration::ZERO;
         loop {
@@ -79,13 +82,19 @@ impl EditorBench {
                         }
                     }
                     PlatformRequest::Editor(EditorRequest::Check(job)) => {
-                        EditorEvent::Checked(Box::new(job.run(&cubrace::BUNDLE)))
+                        let verdict = job.run(&cubrace::BUNDLE);
+                        check_time = began.elapsed();
+                        EditorEvent::Checked(Box::new(verdict))
+                    }
+                    PlatformRequest::Editor(EditorRequest::BakeLight(job)) => {
+                        EditorEvent::LightBaked(job.run())
                     }
                     _ => continue,
                 };
-                check_time = began.elapsed();
+                let began = Instant::now();
                 self.app
                     .handle_event(PlatformEvent::Editor(event), Duration::ZERO);
+                self.answer_time += began.elapsed();
             }
         }
     }
@@ -102,7 +111,7 @@ impl EditorBench {
             width: WIDTH,
             height: HEIGHT,
         });
-        began.elapsed()
+        began.elapsed() + std::mem::take(&mut self.answer_time)
     }
 
     /// Draws a short stroke, and undoes it. Returns its slowest frame, and the time of its verdict.

@@ -7,8 +7,8 @@ use cubrace_assets::bundle::AssetBundle;
 use cubrace_core::map::{ArtSource, Bitmap, Level};
 use cubrace_render::RenderLevel;
 
-/// Prepares a level for the renderer, with what textures it can of the `previous` one. None while
-/// any of its art is pending.
+/// Prepares a level's textures, with what it can of the `previous` one's. None while any of its art
+/// is pending.
 pub fn prepare(
     level: &Arc<Level>,
     bundle: &AssetBundle,
@@ -20,7 +20,7 @@ pub fn prepare(
         is_pending: Cell::new(false),
     };
     let prepared = RenderLevel::without_light(level.clone(), &art, previous);
-    (!art.is_pending.get()).then(|| prepared.with_light())
+    (!art.is_pending.get()).then_some(prepared)
 }
 
 /// Starts to fetch the art that a level shows, and decodes none of it.

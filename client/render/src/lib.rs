@@ -62,6 +62,6 @@ mod reference;
 mod tests;
 
 pub use frame::{DebugView, Frame, PixelBuffer, RenderOptions};
-pub use level::RenderLevel;
+pub use level::{BakedLight, LightJob, RenderLevel};
 pub use ray::ray_steps;
 pub use renderer::{FrameTimings, Renderer};

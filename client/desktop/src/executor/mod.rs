@@ -228,6 +228,9 @@ impl RequestExecutor {
             EditorRequest::Check(job) => {
                 self.spawn(move || Editor(EditorEvent::Checked(Box::new(job.run(bundle)))))
             }
+            EditorRequest::BakeLight(job) => {
+                self.spawn(move || Editor(EditorEvent::LightBaked(job.run())))
+            }
             EditorRequest::Save(job) => {
                 self.spawn_write(move || Some(Editor(editor_files::save(&job, &data))))
             }

@@ -8,7 +8,7 @@ use cubrace_render::{Frame, FrameTimings};
 use super::play::{DEGREES_PER_COUNT, HeldKeys, PlayScreen, TURN_DEGREES_PER_SECOND};
 use super::viewport::Viewport;
 use super::{App, Screen, WindowInput};
-use crate::editor::{Editor, EditorConfig, EditorEvent, EditorExit, TestDrive};
+use crate::editor::{Editor, EditorConfig, EditorEvent, EditorExit, EditorRequest, TestDrive};
 use crate::platform::PlatformRequest;
 use crate::settings::Control;
 use crate::ui::{Canvas, Colour, Hint, KeyCode, Picture, UiEvent};
@@ -83,13 +83,22 @@ impl App {
         let Some(editing) = &mut self.editing else {
             return;
         };
-        self.requests.extend(
+        let mut requests = editing.editor.poll(self.now);
+        if let Some(baked) = editing.editor.baked_light.take() {
+            editing.viewport.set_light(baked);
+        }
+        if editing.drive.is_none() {
+            let (level, _) = editing.editor.live_scene().unzip();
+            editing.viewport.prepare_edited(level, &self.context);
+        }
+        requests.extend(
             editing
-                .editor
-                .poll(self.now)
-                .into_iter()
-                .map(PlatformRequest::Editor),
+                .viewport
+                .take_light_job()
+                .map(EditorRequest::BakeLight),
         );
+        self.requests
+            .extend(requests.into_iter().map(PlatformRequest::Editor));
         let Some(exit) = editing.editor.take_exit() else {
             return;
         };

@@ -7,7 +7,8 @@ use cubrace_core::map::Level;
 use cubrace_core::protocol::RoundId;
 use cubrace_render::scene::Scene;
 use cubrace_render::{
-    DebugView, Frame, FrameTimings, RenderLevel, RenderOptions, Renderer, ray_steps,
+    BakedLight, DebugView, Frame, FrameTimings, LightJob, RenderLevel, RenderOptions, Renderer,
+    ray_steps,
 };
 
 use super::context::AppContext;
@@ -30,6 +31,8 @@ pub struct Viewport {
     render_level: Option<RenderLevel>,
     /// Whether the level that was to be drawn lacked some art, and none has arrived since.
     pub awaits_art: bool,
+    /// Whether a [`LightJob`] of its own is running.
+    is_baking: bool,
     round_hud: Option<RoundHud>,
     sound_triggers: SoundTriggers,
     speed_effect: SpeedEffect,
@@ -55,6 +58,7 @@ impl Viewport {
             renderer,
             render_level: None,
             awaits_art: false,
+            is_baking: false,
             round_hud: None,
             sound_triggers: SoundTriggers::default(),
             speed_effect: SpeedEffect::default(),
@@ -112,7 +116,7 @@ impl Viewport {
         context: &AppContext,
         frame: &mut Frame,
     ) -> FrameTimings {
-        self.prepare(level, context);
+        self.prepare(level, context, RenderLevel::with_light);
         let (Some(_), Some(render_level)) = (level, &self.render_level) else {
             frame.pixels.fill(Colour::INK.pixel());
             return FrameTimings::default();
@@ -143,14 +147,49 @@ impl Viewport {
         self.renderer.timings()
     }
 
-    /// Prepares `render_level` for this level. It is None while any of the art is pending.
-    fn prepare(&mut self, level: Option<&Arc<Level>>, context: &AppContext) {
+    /// Prepares a level that is being edited. Baking takes longer than a frame, so the level keeps the
+    /// light that it had before the edit, until [`Self::take_light_job`] has been answered.
+    pub fn prepare_edited(&mut self, level: Option<&Arc<Level>>, context: &AppContext) {
+        self.prepare(level, context, |prepared| {
+            if prepared.has_light() {
+                prepared
+            } else {
+                prepared.with_light()
+            }
+        });
+    }
+
+    /// The job that brings the light up to date, unless one is running. Answer with [`Self::set_light`].
+    pub fn take_light_job(&mut self) -> Option<LightJob> {
+        if self.is_baking {
+            return None;
+        }
+        let job = self.render_level.as_ref()?.light_job()?;
+        self.is_baking = true;
+        Some(job)
+    }
+
+    pub fn set_light(&mut self, baked: BakedLight) {
+        self.is_baking = false;
+        if let Some(render_level) = &mut self.render_level {
+            render_level.set_light(baked);
+        }
+    }
+
+    /// Prepares `render_level` for this level, and puts it through `light`. It is None while any of the
+    /// art is pending.
+    fn prepare(
+        &mut self,
+        level: Option<&Arc<Level>>,
+        context: &AppContext,
+        light: fn(RenderLevel) -> RenderLevel,
+    ) {
         let Some(level) = level else { return };
         let previous = self
             .render_level
             .take_if(|prepared| !Arc::ptr_eq(prepared.level(), level));
         if self.render_level.is_none() && !self.awaits_art {
-            self.render_level = level_art::prepare(level, context.bundle, previous);
+            self.render_level = level_art::prepare(level, context.bundle, previous).map(light);
             self.awaits_art = self.render_level.is_none();
         }
     }

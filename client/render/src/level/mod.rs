@@ -1,5 +1,6 @@
 //! A level prepared for drawing: a [`TileMaterial`] for each tile, and an atlas of its textures.
 
+mod light_job;
 mod material;
 
 use std::sync::Arc;
@@ -9,10 +10,11 @@ use cubrace_core::map::{ArtSource, FireAim, FireSpec, KeyColour, Level, Map, Rgb
 
 use crate::atlas::{Atlas, Texture};
 use crate::atlas_builder::{Animation, AtlasBuilder, FlatTexture, TextureCache, TextureSource};
-use crate::light::{self, Glows, Lighting, Lightmap, TileSurfaces};
+use crate::light::{Glows, Lighting, Lightmap};
 use crate::projection::Projection;
 use crate::racer_sheet;
 use crate::sky::Sky;
+pub use light_job::{BakedLight, LightJob};
 pub use material::{CellShape, TileMaterial};
 use material::{bundled, flats};
 
@@ -38,6 +40,8 @@ pub struct RenderLevel {
     pub(super) sky: Option<Sky>,
     /// None unless the map asks for light.
     lightmap: Option<Lightmap>,
+    /// Whether the map asks for light, and `lightmap` is not yet its own.
+    needs_baking: bool,
     /// Every side of every stride of the racer.
     pub(super) racer: Animation,
     /// The shadow under a racer or a prop.
@@ -64,38 +68,19 @@ impl RenderLevel {
     }
 
     /// Prepares only the textures. That is much quicker if the `previous` level has the same images,
-    /// as after most edits.
+    /// as after most edits. A lit level then keeps that one's light until its own is baked.
     pub fn without_light(
         level: Arc<Level>,
         bundle: &dyn ArtSource,
         previous: Option<Self>,
     ) -> Self {
         match previous.filter(|previous| previous.level.images() == level.images()) {
-            Some(previous) => Self::build(level, bundle, previous.atlas, previous.cache),
+            Some(previous) => Self {
+                lightmap: previous.lightmap.filter(|_| level.map().parts().is_lit()),
+                ..Self::build(level, bundle, previous.atlas, previous.cache)
+            },
             None => Self::build(level, bundle, Atlas::new(), TextureCache::default()),
         }
-    }
-
-    /// Bakes the light, if the map asks for it.
-    #[must_use]
-    pub fn with_light(mut self) -> Self {
-        if self.map().parts().is_lit() {
-            let surfaces = self.materials.iter().map(|material| {
-                let [floor, ceiling] = material.flats.map(|flat| flat.rows);
-                let [_, mean @ ..] = self.atlas.mean(floor).to_be_bytes();
-                TileSurfaces {
-                    is_roofed: ceiling.opaque,
-                    floor: Rgb(mean),
-                }
-            });
-            let portal_colour = |from, to| self.portal_colour(from, to);
-            self.lightmap = Some(light::bake(
-                &self.level,
-                &Vec::from_iter(surfaces),
-                &portal_colour,
-            ));
-        }
-        self
     }
 
     fn build(level: Arc<Level>, bundle: &dyn ArtSource, atlas: Atlas, cache: TextureCache) -> Self {
@@ -144,6 +129,7 @@ impl RenderLevel {
             cache,
             sky,
             lightmap: None,
+            needs_baking: map.parts().is_lit(),
             racer,
             shadow,
             fireballs,
@@ -195,10 +181,7 @@ impl RenderLevel {
 
     /// The colour of a portal's ring, which both ends of a pair share.
     pub(super) fn portal_colour(&self, from: Cell, to: Cell) -> Rgb {
-        use KeyColour::*;
-        const COLOURS: [KeyColour; 8] = [Cyan, Orange, Purple, Green, Red, Blue, Gold, White];
-        let pair = self.portals.partition_point(|&end| end < from.min(to));
-        COLOURS[pair % COLOURS.len()].rgb()
+        portal_colour(&self.portals, from, to)
     }
 
     pub(super) fn fireball(&self, fire: FireSpec) -> &Animation {
@@ -256,4 +239,12 @@ fn portal_pairs(map: &Map) -> Vec<Cell> {
     ends.sort_unstable();
     ends.dedup();
     ends
+}
+
+/// The colour of the pair that has these ends, given all the [`portal_pairs`].
+fn portal_colour(pairs: &[Cell], from: Cell, to: Cell) -> Rgb {
+    use KeyColour::*;
+    const COLOURS: [KeyColour; 8] = [Cyan, Orange, Purple, Green, Red, Blue, Gold, White];
+    let pair = pairs.partition_point(|&end| end < from.min(to));
+    COLOURS[pair % COLOURS.len()].rgb()
 }

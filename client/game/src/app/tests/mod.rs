@@ -1,6 +1,7 @@
 //! The app on a fake clock, with a fake session. The platform crates test it with real ones.
 
 mod browser;
+mod editing;
 mod first_minute;
 mod ghosts;
 mod own_map;
