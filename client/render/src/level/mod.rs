@@ -214,8 +214,10 @@ fn fireball_index(fire: FireSpec) -> usize {
 /// For each tile, the first cell that has it, if any.
 fn first_cells(map: &Map) -> Vec<Option<Cell>> {
     let mut first = vec![None; map.parts().tiles.len()];
-    for ((cell, _), id) in map.parts().kinds().zip(&map.parts().cells) {
-        first[usize::from(id.0)].get_or_insert(cell);
+    for (row, y) in map.parts().cells.chunks(map.width() as usize).zip(0..) {
+        for (id, x) in row.iter().zip(0..) {
+            first[usize::from(id.0)].get_or_insert(Cell::new(x, y));
+        }
     }
     first
 }
