@@ -73,27 +73,24 @@ impl EditorBench {
                 let began = Instant::now();
                 let event = match request {
                     PlatformRequest::Editor(EditorRequest::ReadDrafts) => {
-                        EditorEvent::DraftsRead(Vec::new())
+                        PlatformEvent::Editor(EditorEvent::DraftsRead(Vec::new()))
                     }
                     PlatformRequest::Editor(EditorRequest::ReadFile(path)) => {
-                        EditorEvent::FileRead {
+                        PlatformEvent::Editor(EditorEvent::FileRead {
                             path,
                             contents: Ok(Some(self.text.clone().into())),
-                        }
+                        })
                     }
                     PlatformRequest::Editor(EditorRequest::Check(job)) => {
                         let verdict = job.run(&cubrace::BUNDLE);
                         check_time = began.elapsed();
-                        EditorEvent::Checked(Box::new(verdict))
+                        PlatformEvent::Editor(EditorEvent::Checked(Box::new(verdict)))
                     }
-                    PlatformRequest::Editor(EditorRequest::BakeLight(job)) => {
-                        EditorEvent::LightBaked(job.run())
-                    }
+                    PlatformRequest::BakeLight(job) => PlatformEvent::LightBaked(job.run()),
                     _ => continue,
                 };
                 let began = Instant::now();
-                self.app
-                    .handle_event(PlatformEvent::Editor(event), Duration::ZERO);
+                self.app.handle_event(event, Duration::ZERO);
                 self.answer_time += began.elapsed();
             }
         }

@@ -19,7 +19,7 @@ pub fn prepare(
         decodes: true,
         is_pending: Cell::new(false),
     };
-    let prepared = RenderLevel::without_light(level.clone(), &art, previous);
+    let prepared = RenderLevel::unbaked(level.clone(), &art, previous);
     (!art.is_pending.get()).then_some(prepared)
 }
 
@@ -30,7 +30,7 @@ pub fn request(level: &Arc<Level>, bundle: &AssetBundle) {
         decodes: false,
         is_pending: Cell::new(false),
     };
-    RenderLevel::without_light(level.clone(), &art, None);
+    RenderLevel::unbaked(level.clone(), &art, None);
 }
 
 /// Notes whether the renderer has asked for art that is pending.

@@ -62,10 +62,6 @@ async fn carry_out(
             page::next_task().await;
             EditorEvent::Checked(Box::new(job.run(&BUNDLE)))
         }
-        EditorRequest::BakeLight(job) => {
-            page::next_task().await;
-            EditorEvent::LightBaked(job.run())
-        }
         EditorRequest::Save(job) => EditorEvent::Saved(match job.to_download() {
             Ok((name, bytes)) => {
                 page::save_file(&name, bytes);

@@ -185,6 +185,11 @@ impl WebExecutor {
                 inbox.send(PlatformEvent::CopySaved(Ok(IN_DOWNLOADS.into())));
             }
             PlatformRequest::Editor(request) => editor::execute(request, self.files(), inbox),
+            PlatformRequest::BakeLight(job) => inbox.spawn(async move {
+                // The edit is drawn first.
+                page::next_task().await;
+                Some(PlatformEvent::LightBaked(job.run()))
+            }),
             PlatformRequest::PickFiles(picker) => page::pick_files(picker == FilePicker::Folder),
             PlatformRequest::Reload => page::reload(),
             // Only the desktop's menu asks for these.

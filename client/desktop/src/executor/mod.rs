@@ -199,6 +199,9 @@ impl RequestExecutor {
                 ))
             }),
             PlatformRequest::Editor(request) => self.execute_for_editor(request),
+            PlatformRequest::BakeLight(job) => {
+                self.spawn(move || PlatformEvent::LightBaked(job.run()))
+            }
             PlatformRequest::OpenLink(link) => self.open_link(link),
             // Only the menu of a browser asks for these.
             PlatformRequest::PickFiles(_) | PlatformRequest::Reload => {}
@@ -227,9 +230,6 @@ impl RequestExecutor {
             }
             EditorRequest::Check(job) => {
                 self.spawn(move || Editor(EditorEvent::Checked(Box::new(job.run(bundle)))))
-            }
-            EditorRequest::BakeLight(job) => {
-                self.spawn(move || Editor(EditorEvent::LightBaked(job.run())))
             }
             EditorRequest::Save(job) => {
                 self.spawn_write(move || Some(Editor(editor_files::save(&job, &data))))

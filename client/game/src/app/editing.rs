@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use cubrace_render::{Frame, FrameTimings};
+use cubrace_render::{BakedLight, Frame, FrameTimings};
 
 use super::play::{DEGREES_PER_COUNT, HeldKeys, PlayScreen, TURN_DEGREES_PER_SECOND};
 use super::viewport::Viewport;
 use super::{App, Screen, WindowInput};
-use crate::editor::{Editor, EditorConfig, EditorEvent, EditorExit, EditorRequest, TestDrive};
+use crate::editor::{Editor, EditorConfig, EditorEvent, EditorExit, TestDrive};
 use crate::platform::PlatformRequest;
 use crate::settings::Control;
 use crate::ui::{Canvas, Colour, Hint, KeyCode, Picture, UiEvent};
@@ -83,22 +83,16 @@ impl App {
         let Some(editing) = &mut self.editing else {
             return;
         };
-        let mut requests = editing.editor.poll(self.now);
-        if let Some(baked) = editing.editor.baked_light.take() {
-            editing.viewport.set_light(baked);
-        }
+        let requests = editing.editor.poll(self.now);
+        self.requests
+            .extend(requests.into_iter().map(PlatformRequest::Editor));
         if editing.drive.is_none() {
             let (level, _) = editing.editor.live_scene().unzip();
             editing.viewport.prepare_edited(level, &self.context);
         }
-        requests.extend(
-            editing
-                .viewport
-                .take_light_job()
-                .map(EditorRequest::BakeLight),
-        );
-        self.requests
-            .extend(requests.into_iter().map(PlatformRequest::Editor));
+        if let Some(job) = editing.viewport.take_light_job() {
+            self.requests.push(PlatformRequest::BakeLight(job));
+        }
         let Some(exit) = editing.editor.take_exit() else {
             return;
         };
@@ -135,6 +129,14 @@ impl App {
     pub(super) fn on_editor_event(&mut self, event: EditorEvent) {
         if let Some(editing) = &mut self.editing {
             editing.editor.handle_event(event);
+            self.needs_drawing = true;
+            self.poll_editor();
+        }
+    }
+
+    pub(super) fn on_light_baked(&mut self, baked: BakedLight) {
+        if let Some(editing) = &mut self.editing {
+            editing.viewport.set_light(baked);
             self.needs_drawing = true;
             self.poll_editor();
         }

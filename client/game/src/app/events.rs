@@ -30,6 +30,7 @@ impl App {
                 self.on_file_saved(outcome);
             }
             PlatformEvent::Editor(event) => self.on_editor_event(event),
+            PlatformEvent::LightBaked(baked) => self.on_light_baked(baked),
             PlatformEvent::CopySaved(outcome) => self.on_file_saved(outcome),
             PlatformEvent::MapRead { path, source } => self.on_map_read(&path, source),
             PlatformEvent::ReplayOpened { path, replay } => self.on_replay_opened(&path, replay),

@@ -116,7 +116,9 @@ impl Viewport {
         context: &AppContext,
         frame: &mut Frame,
     ) -> FrameTimings {
-        self.prepare(level, context, RenderLevel::with_light);
+        if let Some(prepared) = self.prepare(level, context) {
+            prepared.bake_light();
+        }
         let (Some(_), Some(render_level)) = (level, &self.render_level) else {
             frame.pixels.fill(Colour::INK.pixel());
             return FrameTimings::default();
@@ -150,13 +152,11 @@ impl Viewport {
     /// Prepares a level that is being edited. Baking takes longer than a frame, so the level keeps the
     /// light that it had before the edit, until [`Self::take_light_job`] has been answered.
     pub fn prepare_edited(&mut self, level: Option<&Arc<Level>>, context: &AppContext) {
-        self.prepare(level, context, |prepared| {
-            if prepared.has_light() {
-                prepared
-            } else {
-                prepared.with_light()
-            }
-        });
+        if let Some(prepared) = self.prepare(level, context)
+            && !prepared.has_light()
+        {
+            prepared.bake_light();
+        }
     }
 
     /// The job that brings the light up to date, unless one is running. Answer with [`Self::set_light`].
@@ -176,22 +176,23 @@ impl Viewport {
         }
     }
 
-    /// Prepares `render_level` for this level, and puts it through `light`. It is None while any of the
-    /// art is pending.
+    /// Prepares the textures of `render_level`, which is None while any of the art is pending. Returns
+    /// it only if it is new, and so not yet baked.
     fn prepare(
         &mut self,
         level: Option<&Arc<Level>>,
         context: &AppContext,
-        light: fn(RenderLevel) -> RenderLevel,
-    ) {
-        let Some(level) = level else { return };
+    ) -> Option<&mut RenderLevel> {
+        let level = level?;
         let previous = self
             .render_level
             .take_if(|prepared| !Arc::ptr_eq(prepared.level(), level));
-        if self.render_level.is_none() && !self.awaits_art {
-            self.render_level = level_art::prepare(level, context.bundle, previous).map(light);
-            self.awaits_art = self.render_level.is_none();
+        if self.render_level.is_some() || self.awaits_art {
+            return None;
         }
+        self.render_level = level_art::prepare(level, context.bundle, previous);
+        self.awaits_art = self.render_level.is_none();
+        self.render_level.as_mut()
     }
 
     /// Draws the HUD over the scene of the same view, or else the overview of the map and standings.

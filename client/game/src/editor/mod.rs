@@ -28,7 +28,6 @@ use cubrace_assets::bundle::AssetBundle;
 use cubrace_core::cub::MapDocument;
 use cubrace_core::geometry::Cell;
 use cubrace_core::map::Level;
-use cubrace_render::BakedLight;
 use cubrace_render::scene::{Pose, Scene};
 
 pub use check::{CheckJob, MapVerdict};
@@ -104,8 +103,6 @@ pub struct Editor {
     camera: Option<Pose>,
     /// The live view, as the app has last drawn it.
     pub live_view: Picture,
-    /// A light for the live view, until the app takes it.
-    pub baked_light: Option<BakedLight>,
     /// None until the grid has been fitted to the screen.
     grid_view: Option<GridView>,
     pointer: UiPoint,
@@ -145,7 +142,6 @@ impl Editor {
             is_checking: false,
             camera: None,
             live_view: Picture::default(),
-            baked_light: None,
             grid_view: None,
             pointer: [0.0; 2],
             hovered: None,
@@ -225,7 +221,6 @@ impl Editor {
             EditorEvent::ImageAdded(added) => self.on_image_added(added),
             EditorEvent::FilesGiven(files) => self.on_files_given(files),
             EditorEvent::Checked(verdict) => self.on_checked(*verdict),
-            EditorEvent::LightBaked(baked) => self.baked_light = Some(baked),
             EditorEvent::Saved(outcome) => self.on_saved(outcome),
             EditorEvent::DraftsRead(drafts) => {
                 self.drafts = drafts;

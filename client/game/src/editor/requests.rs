@@ -8,7 +8,6 @@ use cubrace_assets::decode_texture;
 use cubrace_assets::file_set::zip_archive;
 use cubrace_core::digest::Digest;
 use cubrace_core::map::Bitmap;
-use cubrace_render::{BakedLight, LightJob};
 
 use super::check::{CheckJob, MapVerdict};
 use super::draft::MapDraft;
@@ -28,8 +27,6 @@ pub enum EditorRequest {
     PickFiles { is_folder: bool },
     /// Run this on another thread if there is one. Answered by [`EditorEvent::Checked`].
     Check(CheckJob),
-    /// Run this on another thread if there is one. Answered by [`EditorEvent::LightBaked`].
-    BakeLight(LightJob),
     /// Answered by [`EditorEvent::Saved`].
     Save(SaveJob),
     /// Answered by [`EditorEvent::DraftsRead`].
@@ -56,7 +53,6 @@ pub enum EditorEvent {
     /// Files that were dropped or picked.
     FilesGiven(Vec<PathBuf>),
     Checked(Box<MapVerdict>),
-    LightBaked(BakedLight),
     Saved(SaveOutcome),
     /// Newest first.
     DraftsRead(Vec<MapDraft>),

@@ -13,6 +13,7 @@ use cubrace_core::digest::Digest;
 use cubrace_core::replay::Replay;
 use cubrace_core::text::{self, MAX_LINE_CHARS};
 use cubrace_core::time::Millis;
+use cubrace_render::{BakedLight, LightJob};
 use cubrace_room::course::Course;
 use serde::Serialize;
 
@@ -86,6 +87,8 @@ pub enum PlatformRequest {
     OpenGhost(Digest),
     /// Answered by [`PlatformEvent::Editor`].
     Editor(EditorRequest),
+    /// Run this on another thread if there is one. Answered by [`PlatformEvent::LightBaked`].
+    BakeLight(LightJob),
     /// Answered by [`PlatformEvent::MapRead`].
     ReadMap(PathBuf),
     /// Remember these under a [`MapAnswers::key`]. Only a failure is answered, with [`PlatformEvent::NotSaved`].
@@ -121,6 +124,7 @@ pub enum PlatformEvent {
         source: Option<MapSource>,
     },
     Editor(EditorEvent),
+    LightBaked(BakedLight),
     /// Where the copy went, or why it was not saved.
     CopySaved(Result<String, String>),
     /// All the art that was pending has arrived.

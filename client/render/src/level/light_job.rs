@@ -33,12 +33,10 @@ impl LightJob {
 
 impl RenderLevel {
     /// Bakes the light, if the map asks for it.
-    #[must_use]
-    pub fn with_light(mut self) -> Self {
+    pub fn bake_light(&mut self) {
         if let Some(job) = self.light_job() {
             self.set_light(job.run());
         }
-        self
     }
 
     /// Whether it is drawn with a light: its own, or for now that of an earlier level.

@@ -64,16 +64,14 @@ pub enum Plane {
 impl RenderLevel {
     /// Decodes the bundled art that `level` uses, builds every texture's mipmaps, and bakes its light.
     pub fn new(level: Arc<Level>, bundle: &dyn ArtSource) -> Self {
-        Self::without_light(level, bundle, None).with_light()
+        let mut prepared = Self::unbaked(level, bundle, None);
+        prepared.bake_light();
+        prepared
     }
 
     /// Prepares only the textures. That is much quicker if the `previous` level has the same images,
     /// as after most edits. A lit level then keeps that one's light until its own is baked.
-    pub fn without_light(
-        level: Arc<Level>,
-        bundle: &dyn ArtSource,
-        previous: Option<Self>,
-    ) -> Self {
+    pub fn unbaked(level: Arc<Level>, bundle: &dyn ArtSource, previous: Option<Self>) -> Self {
         match previous.filter(|previous| previous.level.images() == level.images()) {
             Some(previous) => Self {
                 lightmap: previous.lightmap.filter(|_| level.map().parts().is_lit()),

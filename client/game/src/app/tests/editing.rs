@@ -26,8 +26,13 @@ impl Player {
                 return jobs;
             }
             for request in requests {
-                let PlatformRequest::Editor(request) = request else {
-                    continue;
+                let request = match request {
+                    PlatformRequest::Editor(request) => request,
+                    PlatformRequest::BakeLight(job) => {
+                        jobs.push(job);
+                        continue;
+                    }
+                    _ => continue,
                 };
                 let event = match request {
                     EditorRequest::ReadDrafts => EditorEvent::DraftsRead(Vec::new()),
@@ -36,10 +41,6 @@ impl Player {
                         contents: Ok(Some(LIT_ROOM.into())),
                     },
                     EditorRequest::Check(job) => EditorEvent::Checked(Box::new(job.run(&BUNDLE))),
-                    EditorRequest::BakeLight(job) => {
-                        jobs.push(job);
-                        continue;
-                    }
                     _ => continue,
                 };
                 self.receive(PlatformEvent::Editor(event));
@@ -50,7 +51,7 @@ impl Player {
     fn bake(&mut self, jobs: Vec<LightJob>) -> Vec<LightJob> {
         assert_eq!(jobs.len(), 1);
         for job in jobs {
-            self.receive(PlatformEvent::Editor(EditorEvent::LightBaked(job.run())));
+            self.receive(PlatformEvent::LightBaked(job.run()));
         }
         self.answer_editor()
     }
