@@ -39,6 +39,8 @@ mod filter;
 mod floor;
 mod frame;
 mod images;
+#[cfg(feature = "jpeg")]
+mod jpeg;
 mod lanes;
 mod level;
 mod light;

@@ -6,8 +6,6 @@ use cubrace_assets::bundle::AssetBundle;
 use cubrace_core::map::Level;
 use cubrace_render::scene::Scene;
 use cubrace_render::{Frame, RenderLevel, RenderOptions, Renderer};
-use image::ExtendedColorType;
-use image::codecs::jpeg::JpegEncoder;
 
 const JPEG_QUALITY: u8 = 78;
 /// A little wider than a racer's own, so that a small picture shows more.
@@ -42,21 +40,6 @@ impl LevelPainter {
         };
         self.renderer
             .draw(&self.level, &scene, RenderOptions::default(), &mut frame);
-
-        let to_rgb = |pixel: &u32| {
-            let [_, red, green, blue] = pixel.to_be_bytes();
-            [red, green, blue]
-        };
-        let rgb: Vec<[u8; 3]> = pixels.iter().map(to_rgb).collect();
-        let mut jpeg = Vec::new();
-        JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY)
-            .encode(
-                rgb.as_flattened(),
-                width as u32,
-                height as u32,
-                ExtendedColorType::Rgb8,
-            )
-            .expect("memory takes any JPEG");
-        jpeg
+        frame.to_jpeg(JPEG_QUALITY)
     }
 }
