@@ -16,7 +16,7 @@ pub const ROWS: usize = 16;
 pub const MIN_STREAMED_PIXELS: usize = 6_000_000;
 /// One row in so many is streamed. A plain store waits for its line to be read from memory, and a
 /// streaming one for it to be written, so a mix is quicker than either.
-const STREAM_INTERVAL: usize = 4;
+const STREAM_INTERVAL: usize = 2;
 /// How many blocks ahead the other rows are prefetched.
 const PREFETCH_BLOCKS: usize = 16;
 

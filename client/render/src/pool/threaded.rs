@@ -1,5 +1,6 @@
 //! A rayon thread pool that shares out the painting of large pictures.
 
+use std::cell::OnceCell;
 use std::num::NonZero;
 use std::thread;
 
@@ -13,12 +14,16 @@ const MIN_PARALLEL_PIXELS: usize = 4_000_000;
 /// The most threads used by default. More would only queue for the memory.
 const MAX_DEFAULT_THREADS: usize = 4;
 
+thread_local! {
+    /// A thread can join only one pool, so its renderers share it. The first picture that needs the
+    /// pool starts it, and sets its size. None if it could not be started.
+    static POOL: OnceCell<Option<ThreadPool>> = const { OnceCell::new() };
+}
+
 /// The threads that paint a frame, each with a [`ThreadScratch`] of its own.
 pub(crate) struct RenderPool {
     /// The smallest picture that is shared out.
     min_parallel_pixels: usize,
-    /// Started by the first picture that needs it.
-    pool: Option<ThreadPool>,
     /// One for each thread.
     scratches: Vec<ThreadScratch>,
 }
@@ -33,7 +38,6 @@ impl RenderPool {
             } else {
                 MIN_PARALLEL_PIXELS
             },
-            pool: None,
             scratches: (0..count).map(|_| ThreadScratch::default()).collect(),
         }
     }
@@ -41,33 +45,31 @@ impl RenderPool {
     /// Runs `job` once on each thread that a picture of this size uses, and waits for them all.
     pub fn run(&mut self, width: usize, height: usize, job: impl Fn(&mut ThreadScratch) + Sync) {
         let parallel = self.scratches.len() > 1 && width * height >= self.min_parallel_pixels;
-        if parallel && self.pool.is_none() {
-            self.start_threads();
+        let count = if parallel { self.scratches.len() } else { 1 };
+        let scratches = &mut self.scratches[..count];
+        for scratch in scratches.iter_mut() {
+            scratch.resize(width);
         }
-        if parallel && let Some(pool) = &self.pool {
-            for scratch in &mut self.scratches {
-                scratch.resize(width);
+        POOL.with(|pool| {
+            if parallel && let Some(pool) = pool.get_or_init(|| start_pool(count)) {
+                pool.install(|| fork_join(scratches, &job));
+            } else {
+                job(&mut scratches[0]);
             }
-            pool.install(|| fork_join(&mut self.scratches, &job));
-        } else {
-            self.scratches[0].resize(width);
-            job(&mut self.scratches[0]);
-        }
+        });
     }
+}
 
-    /// Starts the pool, or falls back to one thread for good.
-    fn start_threads(&mut self) {
-        let builder = ThreadPoolBuilder::new()
-            .num_threads(self.scratches.len())
-            .thread_name(|index| format!("paint-{index}"));
-        match builder.build() {
-            Ok(pool) => self.pool = Some(pool),
-            Err(error) => {
-                tracing::warn!("drawing on one thread: {error}");
-                self.scratches.truncate(1);
-            }
-        }
-    }
+/// Starts a pool of `count` threads, of which the caller is one. It then paints while the others
+/// wake, and does not itself have to be woken at the end.
+fn start_pool(count: usize) -> Option<ThreadPool> {
+    ThreadPoolBuilder::new()
+        .num_threads(count)
+        .use_current_thread()
+        .thread_name(|index| format!("paint-{index}"))
+        .build()
+        .inspect_err(|error| tracing::warn!("drawing on one thread: {error}"))
+        .ok()
 }
 
 fn default_thread_count() -> usize {

@@ -44,9 +44,10 @@ fn one_thread_allocates_nothing() {
     );
 }
 
+/// Rayon's queues allocate when a thread first steals work, which can be in any frame.
 #[test]
-fn the_pool_only_renews_its_queue_once_in_63_frames() {
-    assert!(allocations(2, 4 * 63, RenderOptions::default()) <= 4);
+fn a_pool_allocates_nothing_for_each_frame() {
+    assert!(allocations(2, 250, RenderOptions::default()) <= 4);
 }
 
 #[test]
